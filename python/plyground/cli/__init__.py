@@ -1,0 +1,30 @@
+"""The `plyground` command. Each subcommand is the `command` of the module `_<name>`."""
+
+from importlib import import_module
+
+import click
+
+from plyground import __version__
+
+__all__ = ["main"]
+
+_COMMANDS = ["run", "play", "check", "autograder", "bot", "referee", "tournament", "serve"]
+
+
+class _LazyGroup(click.Group):
+    """Imports only the command that runs, so that a bot never waits for the web stack."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}._{cmd_name}").command
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="plyground")
+def main() -> None:
+    """The board games that programming courses assign."""
