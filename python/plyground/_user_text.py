@@ -1,0 +1,29 @@
+"""Text that people and their programs wrote: reading it from files, and showing it safely."""
+
+import codecs
+from pathlib import Path
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    """Read a file in any encoding that Notepad offers or PowerShell's `>` writes."""
+    with path.open("rb") as file:
+        data = file.read(max_bytes + 1)
+    if len(data) > max_bytes:
+        raise ValueError(f"the file is larger than the limit of {max_bytes:,} bytes")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
+
+
+def printable(text: str, limit: int | None = None) -> str:
+    """One line that cannot steer a terminal: control characters escaped, cut at `limit`."""
+    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text[:limit])
+    return shown if limit is None or len(text) <= limit else f"{shown}..."
+
+
+def printable_lines(text: str) -> str:
+    """Like `printable`, but line breaks and indentation stay."""
+    return "\n".join(printable(line.expandtabs(4)) for line in text.splitlines())

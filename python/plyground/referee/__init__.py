@@ -1,0 +1,1 @@
+"""Games between bots, which are programs that speak the bot protocol."""
