@@ -1,0 +1,127 @@
+//! A position of any game together with the moves that led to it, and the registry of games.
+
+use std::any::Any;
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::Arc;
+
+use pyo3::prelude::*;
+
+use super::analysis::{Analysis, Options, Signals};
+use super::errors::{IllegalMoveError, InvalidMoveError};
+use crate::game::{Cell, Game, Outcome, Side};
+use crate::notation::InvalidMove;
+use crate::rules::{builders::Builders, lasker::LaskerMorris, tictactoe::TicTacToe};
+use crate::search::Search;
+
+type Start = fn() -> Arc<dyn AnyHistory>;
+
+pub const GAMES: [(&str, Start); 3] =
+    [entry::<TicTacToe>(), entry::<Builders>(), entry::<LaskerMorris>()];
+
+const fn entry<G: Search>() -> (&'static str, Start) {
+    (G::NAME, || Arc::new(History { position: G::default(), previous: None }))
+}
+
+/// Positions share their past, so playing a move copies none of it.
+struct History<G: Game> {
+    position: G,
+    previous: Option<(Arc<History<G>>, G::Move)>,
+}
+
+/// [`History`] with the game's type erased, and moves as text.
+pub trait AnyHistory: Any + Send + Sync {
+    fn name(&self) -> &'static str;
+    fn moves(&self) -> Vec<String>;
+    fn turn(&self) -> Side;
+    fn outcome(&self) -> Option<Outcome>;
+    fn cells(&self) -> Vec<Cell>;
+    fn hands(&self) -> Option<[u8; 2]>;
+    fn diagram(&self) -> String;
+    fn legal_moves(&self) -> Vec<String>;
+    fn play(self: Arc<Self>, text: &str) -> PyResult<Arc<dyn AnyHistory>>;
+    fn perft(&self, depth: u32, signals: &mut Signals) -> u64;
+    fn analyse(&self, py: Python<'_>, options: &Options) -> PyResult<Analysis>;
+    fn same_position(&self, other: &dyn AnyHistory) -> bool;
+    fn position_hash(&self) -> u64;
+}
+
+impl<G: Search> AnyHistory for History<G> {
+    fn name(&self) -> &'static str {
+        G::NAME
+    }
+
+    fn moves(&self) -> Vec<String> {
+        let steps =
+            std::iter::successors(self.previous.as_ref(), |(before, _)| before.previous.as_ref());
+        let mut moves: Vec<_> = steps.map(|(_, mv)| mv.to_string()).collect();
+        moves.reverse();
+        moves
+    }
+
+    fn turn(&self) -> Side {
+        self.position.turn()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.position.outcome()
+    }
+
+    fn cells(&self) -> Vec<Cell> {
+        self.position.cells()
+    }
+
+    fn hands(&self) -> Option<[u8; 2]> {
+        self.position.hands()
+    }
+
+    fn diagram(&self) -> String {
+        self.position.to_string()
+    }
+
+    fn legal_moves(&self) -> Vec<String> {
+        self.position.legal_moves().iter().map(ToString::to_string).collect()
+    }
+
+    fn play(self: Arc<Self>, text: &str) -> PyResult<Arc<dyn AnyHistory>> {
+        let mv: G::Move = text
+            .parse()
+            .map_err(|error: InvalidMove| InvalidMoveError::new_err(error.to_string()))?;
+        match self.position.play(mv) {
+            Ok(position) => Ok(Arc::new(History { position, previous: Some((self, mv)) })),
+            Err(rule) => Err(IllegalMoveError::new_err(format!("{mv} is illegal: {rule}"))),
+        }
+    }
+
+    fn perft(&self, depth: u32, signals: &mut Signals) -> u64 {
+        interruptible_perft(self.position, depth, signals)
+    }
+
+    fn analyse(&self, py: Python<'_>, options: &Options) -> PyResult<Analysis> {
+        options.analyse(py, self.position, |_, mv| Ok(mv.to_string()))
+    }
+
+    fn same_position(&self, other: &dyn AnyHistory) -> bool {
+        (other as &dyn Any)
+            .downcast_ref::<Self>()
+            .is_some_and(|other| other.position == self.position)
+    }
+
+    fn position_hash(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.position.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+fn interruptible_perft<G: Game>(position: G, depth: u32, signals: &mut Signals) -> u64 {
+    if depth <= 3 {
+        return position.perft(depth);
+    }
+    let mut count = 0;
+    position.each_move(|mv| {
+        if !signals.interrupted() {
+            count += interruptible_perft(position.after(mv), depth - 1, signals);
+        }
+    });
+    count
+}

@@ -1,0 +1,31 @@
+//! The extension module `plyground._core`: convert, call the rules, convert back.
+
+mod analysis;
+mod errors;
+mod history;
+mod position;
+mod tree;
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::rules::lasker::MILL_NAMES;
+use crate::search::Level;
+
+#[pymodule]
+fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    let py = module.py();
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("GAMES", PyTuple::new(py, history::GAMES.map(|(name, _)| name))?)?;
+    module.add("LEVELS", PyTuple::new(py, Level::ALL.map(|level| level.name))?)?;
+    module.add("_MILLS", MILL_NAMES.map(<(_, _, _)>::from))?;
+    module.add("InvalidMoveError", py.get_type::<errors::InvalidMoveError>())?;
+    module.add("IllegalMoveError", py.get_type::<errors::IllegalMoveError>())?;
+    module.add_class::<position::Position>()?;
+    module.add_class::<position::Outcome>()?;
+    module.add_class::<analysis::Analysis>()?;
+    module.add_class::<tree::TreeNode>()?;
+    module.add_function(wrap_pyfunction!(analysis::analyse, module)?)?;
+    module.add_function(wrap_pyfunction!(analysis::best_move, module)?)?;
+    module.add_function(wrap_pyfunction!(tree::search_tree, module)?)
+}

@@ -1,0 +1,179 @@
+//! `Position` and `Outcome`: one API for every game.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyString, PyType};
+
+use super::analysis::Signals;
+use super::history::{AnyHistory, GAMES};
+
+/// How a game ended: `winner` is 0, 1 or None for a draw, and `reason` names the rule.
+#[pyclass(frozen, eq, hash, get_all, module = "plyground")]
+#[derive(PartialEq, Eq, Hash)]
+pub struct Outcome {
+    winner: Option<u8>,
+    reason: String,
+}
+
+#[pymethods]
+impl Outcome {
+    #[new]
+    fn new(winner: Option<u8>, reason: String) -> Self {
+        Self { winner, reason }
+    }
+
+    fn __getnewargs__(&self) -> (Option<u8>, &str) {
+        (self.winner, &self.reason)
+    }
+
+    fn __repr__(&self) -> String {
+        let winner = self.winner.map_or("None".into(), |winner| winner.to_string());
+        format!("Outcome(winner={winner}, reason='{}')", self.reason)
+    }
+}
+
+/// A position of `game`, after `moves` from the start.
+///
+/// Positions never change: `play` returns a new one. Two are equal when the same play can follow
+/// from both, whichever moves led there.
+#[pyclass(frozen, module = "plyground")]
+pub struct Position(pub Arc<dyn AnyHistory>);
+
+#[pymethods]
+impl Position {
+    #[new]
+    #[pyo3(signature = (game, moves=None))]
+    fn new(game: &str, moves: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
+        let Some((_, start)) = GAMES.iter().find(|(name, _)| *name == game) else {
+            let names = GAMES.map(|(name, _)| name).join(", ");
+            return Err(PyValueError::new_err(format!(
+                "there is no game called {game:?}; choose one of {names}"
+            )));
+        };
+        let mut position = Self(start());
+        if let Some(moves) = moves {
+            if moves.is_instance_of::<PyString>() {
+                return Err(PyTypeError::new_err(
+                    "moves must be a list of moves, not one string; put it in [brackets]",
+                ));
+            }
+            for text in moves.try_iter()? {
+                position = position.play(&text?)?;
+            }
+        }
+        Ok(position)
+    }
+
+    /// The name of the game.
+    #[getter]
+    fn game(&self) -> &'static str {
+        self.0.name()
+    }
+
+    /// The moves that led here, in canonical form.
+    #[getter]
+    fn moves(&self) -> Vec<String> {
+        self.0.moves()
+    }
+
+    /// 0 for the player who moved first, else 1.
+    #[getter]
+    fn turn(&self) -> u8 {
+        self.0.turn() as u8
+    }
+
+    /// How the game ended, or None while it goes on.
+    #[getter]
+    fn outcome(&self) -> Option<Outcome> {
+        let outcome = self.0.outcome()?;
+        Some(Outcome::new(outcome.winner.map(|side| side as u8), outcome.reason.into()))
+    }
+
+    /// The names of the board's squares, top row first.
+    #[getter]
+    fn squares(&self) -> Vec<String> {
+        self.0.cells().into_iter().map(|cell| cell.name).collect()
+    }
+
+    /// The owner, 0 or 1, of each square that holds a mark, builder or stone.
+    #[getter]
+    fn pieces(&self) -> BTreeMap<String, u8> {
+        self.0.cells().into_iter().filter_map(|cell| Some((cell.name, cell.owner? as u8))).collect()
+    }
+
+    /// The level of every square in Builders; None in other games.
+    #[getter]
+    fn heights(&self) -> Option<BTreeMap<String, u8>> {
+        self.0.cells().into_iter().map(|cell| Some((cell.name, cell.height?))).collect()
+    }
+
+    /// The stones that each player has yet to place in Lasker Morris; None in other games.
+    #[getter]
+    fn hands(&self) -> Option<(u8, u8)> {
+        self.0.hands().map(Into::into)
+    }
+
+    /// The squares of the line or tower that won the game.
+    #[getter]
+    fn winning_squares(&self) -> Vec<String> {
+        self.0.cells().into_iter().filter(|cell| cell.winning).map(|cell| cell.name).collect()
+    }
+
+    /// Every legal move; none once the game is over.
+    fn legal_moves(&self) -> Vec<String> {
+        self.0.legal_moves()
+    }
+
+    /// The position after `move`.
+    ///
+    /// Raises InvalidMoveError for text that is no move, and IllegalMoveError for a move that the
+    /// rules forbid.
+    fn play(&self, r#move: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let Ok(text) = r#move.cast::<PyString>() else {
+            let kind = r#move.get_type().name()?;
+            return Err(PyTypeError::new_err(format!(
+                "a move is a string, such as one of legal_moves(), not {kind}"
+            )));
+        };
+        self.0.clone().play(&text.to_string_lossy()).map(Self)
+    }
+
+    /// The number of move sequences of length `depth`.
+    fn perft(&self, py: Python<'_>, depth: i64) -> PyResult<u64> {
+        let depth = u32::try_from(depth).map_err(|_| {
+            PyValueError::new_err(format!("depth must be a number of moves, not {depth}"))
+        })?;
+        Signals::detach(py, |signals| self.0.perft(depth, signals))
+    }
+
+    fn __eq__(&self, other: &Self) -> bool {
+        self.0.same_position(&*other.0)
+    }
+
+    fn __hash__(&self) -> u64 {
+        self.0.position_hash()
+    }
+
+    /// A pickle is a call of the public constructor, which every release keeps.
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> (Bound<'py, PyType>, (&'static str, Vec<String>)) {
+        (py.get_type::<Self>(), (self.game(), self.moves()))
+    }
+
+    fn __str__(&self) -> String {
+        self.0.diagram()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Position({:?}, {:?})", self.game(), self.moves()).replace('"', "'")
+    }
+
+    fn _repr_svg_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        this.py().import("plyground.render")?.call_method1("svg", (this,))
+    }
+}

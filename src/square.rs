@@ -1,0 +1,94 @@
+//! Squares, and sets of them as bits.
+
+use std::fmt;
+
+/// A square of a board `SIZE` squares wide. Row 0 is the top row, and `a1` is at the bottom left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square<const SIZE: usize>(u8);
+
+impl<const SIZE: usize> Square<SIZE> {
+    /// The square `index` places from the top left, in reading order.
+    pub const fn new(index: usize) -> Self {
+        debug_assert!(index < SIZE * SIZE);
+        Self(index as u8)
+    }
+
+    /// The square at `row` and `col`, if that is on the board.
+    pub const fn at(row: i64, col: i64) -> Option<Self> {
+        if 0 <= row && row < SIZE as i64 && 0 <= col && col < SIZE as i64 {
+            Some(Self::new(row as usize * SIZE + col as usize))
+        } else {
+            None
+        }
+    }
+
+    /// The square with a name such as `b2` or `B2`.
+    pub const fn named(name: &str) -> Option<Self> {
+        let &[letter, digit] = name.as_bytes() else {
+            return None;
+        };
+        let col = letter.to_ascii_lowercase() as i64 - b'a' as i64;
+        Self::at(SIZE as i64 - (digit as i64 - b'0' as i64), col)
+    }
+
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        (0..SIZE * SIZE).map(Self::new)
+    }
+
+    /// The squares of a set, in reading order.
+    pub fn each(set: impl Into<u64>) -> impl Iterator<Item = Self> + Clone {
+        let mut rest = set.into();
+        std::iter::from_fn(move || {
+            (rest != 0).then(|| {
+                let square = Self::new(rest.trailing_zeros() as usize);
+                rest &= rest - 1;
+                square
+            })
+        })
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub const fn row(self) -> usize {
+        self.index() / SIZE
+    }
+
+    pub const fn col(self) -> usize {
+        self.index() % SIZE
+    }
+
+    /// The set that holds this square alone.
+    pub const fn bit(self) -> u64 {
+        1 << self.0
+    }
+
+    pub fn is_in(self, set: impl Into<u64>) -> bool {
+        set.into() & self.bit() != 0
+    }
+
+    /// Writes a board as text with its coordinates, each cell `width` characters wide.
+    pub fn write_grid(
+        out: &mut fmt::Formatter<'_>,
+        width: usize,
+        cell: impl Fn(Self) -> String,
+    ) -> fmt::Result {
+        for row in 0..SIZE {
+            write!(out, "{}", SIZE - row)?;
+            for col in 0..SIZE {
+                write!(out, " {}", cell(Self::new(row * SIZE + col)))?;
+            }
+            writeln!(out)?;
+        }
+        let letters = ('a'..).take(SIZE).map(|letter| format!(" {letter:width$}"));
+        write!(out, " {}", letters.collect::<String>().trim_end())
+    }
+}
+
+impl<const SIZE: usize> fmt::Display for Square<SIZE> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = [b'a' + self.col() as u8, b'0' + (SIZE - self.row()) as u8];
+        out.write_str(std::str::from_utf8(&name).map_err(|_| fmt::Error)?)
+    }
+}
