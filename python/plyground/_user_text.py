@@ -10,6 +10,11 @@ def read_text(path: Path, max_bytes: int) -> str:
         data = file.read(max_bytes + 1)
     if len(data) > max_bytes:
         raise ValueError(f"the file is larger than the limit of {max_bytes:,} bytes")
+    return decode(data)
+
+
+def decode(data: bytes) -> str:
+    """The text of such a file."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16")
     try:
