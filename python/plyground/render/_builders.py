@@ -1,0 +1,117 @@
+"""The Builders board. Towers are seen from the side, so that height is drawn as height."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from plyground._core import Position
+from plyground.render import _shapes as svg
+from plyground.render._look import Clicks, Grid, Look
+from plyground.render._shapes import Sprite
+
+_GRID = Grid(5, 76)
+_SPOTS = _GRID.spots(Position("builders").squares)
+_TILE = 72
+_STOREY = 11
+_FLOOR = 31  # below a square's centre
+_BUILDER = 15
+_DOME = 4
+
+_TILES = Sprite(
+    svg.BOARD, "".join(svg.box(at, _TILE, _TILE, 9, fill=svg.TILE) for at in _SPOTS.values())
+)
+_LETTERS = Sprite(svg.BOARD, _GRID.letters())
+ROWS_AND_COLUMNS = Sprite(svg.BOARD, _GRID.rows_and_columns())
+
+
+def draw_board(position: Position, last: str | None, picked: Clicks = ()) -> list[Sprite]:
+    """The board without coordinates."""
+    heights, pieces = position.heights or {}, position.pieces
+    if picked and picked[0] not in pieces:
+        pieces[picked[0]] = position.turn
+    elif len(picked) == 2:
+        pieces[picked[1]] = pieces.pop(picked[0])
+
+    sprites = [_TILES]
+    sprites += [_tower(square, height) for square, height in heights.items() if height]
+    sprites += [_builder(square, heights[square], side) for square, side in pieces.items()]
+    winning = position.winning_squares
+    sprites += [_victory(square) for square in winning]
+    touched = last.split() if last and not picked else []
+    if len(touched) == 3:
+        start, end, built = touched
+        sprites += [_step(start, end), _plus(built)]
+        touched = [end]
+    return sprites + [_arrival(square) for square in touched if square not in winning]
+
+
+@cache
+def _tower(square: str, height: int) -> Sprite:
+    x, y = _SPOTS[square]
+    shapes = [
+        svg.box((x, y + _FLOOR - (n + 0.5) * _STOREY), 58 - 10 * n, _STOREY - 1.5, 2, fill=colour)
+        for n, colour in enumerate(svg.STOREYS[:height])
+    ]
+    if height == _DOME:
+        roof = y + _FLOOR - 3 * _STOREY - 0.75
+        shapes.append(svg.tag("path", d=f"M{x - 18:g} {roof:g}a18 20 0 0 1 36 0z", fill=svg.INK))
+        shapes.append(svg.lines([(x, roof - 19), (x, roof - 25)], colour=svg.INK, width=3))
+    shapes.append(svg.text(str(height), (x - 26, y - 24), 14, svg.INK, weight=700))
+    return Sprite(svg.PIECES, "".join(shapes))
+
+
+@cache
+def _builder(square: str, height: int, side: int) -> Sprite:
+    x, y = _SPOTS[square]
+    at = (x, y + _FLOOR - height * _STOREY - _BUILDER - 1)
+    return Sprite(svg.PIECES, svg.token(side, at, _BUILDER))
+
+
+@cache
+def _arrival(square: str) -> Sprite:
+    tile = svg.box(_SPOTS[square], _TILE, _TILE, 9, fill=svg.RECENT, stroke=svg.INK, stroke_width=2)
+    return Sprite(svg.GROUND, tile)
+
+
+@cache
+def _victory(square: str) -> Sprite:
+    x, y = at = _SPOTS[square]
+    tile = svg.box(at, _TILE, _TILE, 9, fill=svg.GLOW, stroke=svg.GOLD, stroke_width=3)
+    return Sprite(svg.GROUND, tile + svg.text("★", (x + 25, y - 24), 16, svg.GOLD))
+
+
+@cache
+def _step(start: str, end: str) -> Sprite:
+    """A badge on the border that the builder crossed, pointing the way it went."""
+    (x0, y0), (x1, y1) = _SPOTS[start], _SPOTS[end]
+    border = ((x0 + x1) / 2, (y0 + y1) / 2)
+    tail, tip = svg.towards(border, (x0, y0), 5.5), svg.towards(border, (x1, y1), 5.5)
+    badge = svg.disc(border, 10, fill=svg.INK, stroke=svg.PAPER, stroke_width=1.5)
+    return Sprite(svg.MARKS, badge + svg.arrow(tail, tip, svg.PAPER, 2))
+
+
+@cache
+def _plus(square: str) -> Sprite:
+    x, y = _SPOTS[square]
+    return Sprite(svg.MARKS, svg.text("+1", (x + 23, y - 24), 12, svg.INK, weight=700))
+
+
+class BuildersLook(Look):
+    title = "Builders"
+    sides = ("X", "O")
+    size = (444, 444)
+    spots = _SPOTS
+    reach = _TILE
+
+    def draw(self, position: Position, last: str | None, picked: Clicks = ()) -> list[Sprite]:
+        return [_LETTERS, *draw_board(position, last, picked)]
+
+    def clicks(self, move: str) -> Sequence[Clicks]:
+        squares = tuple(move.split())
+        return [squares, squares[::-1]] if len(squares) == 2 else [squares]
+
+    def prompt(self, position: Position, picked: Clicks) -> str:
+        if position.turn not in position.pieces.values():
+            return ("Place the first builder.", "Place the second builder.")[len(picked)]
+        return ("Choose a builder.", "Choose where it moves.", "Choose where it builds.")[
+            len(picked)
+        ]

@@ -1,0 +1,113 @@
+"""The Lasker Morris board, with both players' hands below it."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from plyground._core import _MILLS, Position
+from plyground.render import _shapes as svg
+from plyground.render._look import Clicks, Grid, Look
+from plyground.render._shapes import Sprite
+
+_GRID = Grid(7, 56, left=32, top=14)
+_START = Position("laskermorris")
+_SPOTS = _GRID.spots(_START.squares)
+_STONE = 18
+_HANDS_Y = 472
+
+_BOARD = Sprite(
+    svg.BOARD,
+    svg.box(_GRID.centre(3, 3), 388, 388, 10, fill=svg.TILE)
+    + svg.lines(*([_SPOTS[point] for point in mill] for mill in _MILLS), colour=svg.LINE, width=3)
+    + "".join(svg.disc(at, 6, fill=svg.LINE) for at in _SPOTS.values())
+    + _GRID.letters(),
+)
+
+
+@cache
+def _stone(point: str, side: int) -> Sprite:
+    return Sprite(svg.PIECES, svg.token(side, _SPOTS[point], _STONE))
+
+
+@cache
+def _hand(side: int, count: int) -> Sprite:
+    left = 34 + side * 204
+    label = f"{LaskerLook.sides[side]} (h{side + 1}): {count} in hand"
+    shapes = [svg.text(label, (left, _HANDS_Y - 22), 13, svg.INK, "start", 600)]
+    for n in range((_START.hands or (0, 0))[side]):
+        at = (left + 8.5 + n * 18.5, _HANDS_Y)
+        shapes.append(svg.token(side, at, 8.5) if n < count else svg.disc(at, 3, fill=svg.EDGE))
+    return Sprite(svg.PIECES, "".join(shapes))
+
+
+@cache
+def _arrival(point: str) -> Sprite:
+    ring = svg.disc(_SPOTS[point], _STONE + 4, fill=svg.PAPER, stroke=svg.INK, stroke_width=2)
+    return Sprite(svg.GROUND, ring)
+
+
+@cache
+def _slide(source: str, target: str) -> Sprite:
+    start, end = _SPOTS[source], _SPOTS[target]
+    path = svg.arrow(start, svg.towards(end, start, _STONE + 8), svg.INK, 3)
+    return Sprite(svg.MARKS, svg.disc(start, 6, fill=svg.INK) + path)
+
+
+@cache
+def _taken(point: str, side: int) -> Sprite:
+    """The outline of a stone that has just been removed, struck out."""
+    x, y = at = _SPOTS[point]
+    colour = svg.SIDES[side]
+    ghost = svg.disc(at, 16, fill=svg.TILE, stroke=colour, stroke_width=2, stroke_dasharray="4 3.2")
+    stroke = svg.lines([(x - 8, y + 8), (x + 8, y - 8)], colour=colour, width=2.5)
+    return Sprite(svg.GROUND, ghost + stroke)
+
+
+@cache
+def _mill(mill: tuple[str, str, str]) -> Sprite:
+    run = [_SPOTS[point] for point in mill]
+    return Sprite(svg.TRAILS, svg.lines(run, colour=svg.GOLD, width=8))
+
+
+class LaskerLook(Look):
+    title = "Lasker Morris"
+    sides = ("Blue", "Orange")
+    size = (444, 496)
+    spots = _SPOTS
+    reach = 48
+    round_spots = True
+
+    def draw(self, position: Position, last: str | None, picked: Clicks = ()) -> list[Sprite]:
+        pieces, hands, turn = position.pieces, list(position.hands or ()), position.turn
+        if picked and picked[0] not in pieces:
+            pieces[picked[0]] = turn
+            hands[turn] -= 1
+        elif len(picked) == 2:
+            pieces[picked[1]] = pieces.pop(picked[0])
+
+        sprites = [_BOARD, _hand(0, hands[0]), _hand(1, hands[1])]
+        sprites += [_stone(point, side) for point, side in pieces.items()]
+        if last and not picked:
+            source, target, removed = last.split()
+            if removed in _SPOTS:
+                mover = pieces[target]
+                sprites.append(_taken(removed, 1 - mover))
+                sprites += [
+                    _mill(mill)
+                    for mill in _MILLS
+                    if target in mill and all(pieces.get(point) == mover for point in mill)
+                ]
+            if source in _SPOTS:
+                sprites.append(_slide(source, target))
+            sprites.append(_arrival(target))
+        return sprites
+
+    def clicks(self, move: str) -> Sequence[Clicks]:
+        return [tuple(word for word in move.split() if word in _SPOTS)]
+
+    def prompt(self, position: Position, picked: Clicks) -> str:
+        if picked:
+            lifted = len(picked) == 1 and picked[0] in position.pieces
+            return "Choose where it moves." if lifted else "A mill! Choose a stone to remove."
+        if position.hands and position.hands[position.turn]:
+            return "Place a stone, or choose one to move."
+        return "Choose a stone to move."

@@ -1,0 +1,85 @@
+"""A tic-tac-toe board that shows what minimax thinks of each empty square."""
+
+from typing import NamedTuple
+
+from plyground._core import Position, _search_tree, _TreeNode
+from plyground.render import _shapes as svg
+from plyground.render import _tictactoe
+from plyground.render._boards import coordinates, marks
+from plyground.render._shapes import Picture, Sprite
+
+
+class Problem(NamedTuple):
+    """A tic-tac-toe position to search."""
+
+    cells: str
+    letter: str
+    names: list[str]
+    """What the object's own methods call each square."""
+
+    @classmethod
+    def of(cls, game: object, letter: str | None) -> "Problem":
+        last = None
+        if isinstance(game, Position):
+            if game.game != "tictactoe":
+                raise ValueError(f"Minimax is drawn for tic-tac-toe only, and this is {game.game}")
+            found, names = _tictactoe.cells_of(game), _tictactoe.SQUARES
+        else:
+            found, last, _ = marks(game)
+            rows = coordinates(game) is _tictactoe.ROWS_AND_COLUMNS
+            names = [f"{n // 3},{n % 3}" if rows else str(n) for n in range(9)]
+        for cell in found:
+            if cell.upper() not in ("X", "O", " "):
+                raise ValueError(f"Minimax needs a board of X, O and spaces: this one has {cell!r}")
+        cells = "".join(found).upper()
+        if letter is None:
+            lead = cells.count("X") - cells.count("O")
+            o_started = lead == 0 and last is not None and cells[last] == "X"
+            letter = "O" if lead > 0 or o_started else "X"
+        if letter not in ("X", "O", "x", "o"):
+            raise ValueError(f"letter is the player to move, 'X' or 'O', not {letter!r}")
+        return cls(cells, letter.upper(), names)
+
+    def search(self, depth: int, alpha_beta: bool = False) -> _TreeNode:
+        root = _search_tree(self.cells, self.letter, alpha_beta, depth)
+        if not root.children:
+            raise ValueError("This game is over, so there is nothing to search: take a move back")
+        return root
+
+
+def signed(value: int) -> str:
+    return f"{value:+d}".replace("-", "\N{MINUS SIGN}") if value else "0"
+
+
+def colour_of(value: int) -> str:
+    return svg.SIDES[value < 0] if value else svg.INK
+
+
+def move_values(game: object, letter: str | None = None) -> Picture:
+    """Draws a tic-tac-toe board with the minimax value of a move to each empty square.
+
+    A value is the assignment's utility: above 0 when X wins, below when O wins, and further from
+    0 the sooner. `letter` is the player to move, if the board does not make that plain.
+    """
+    problem = Problem.of(game, letter)
+    root = problem.search(depth=1)
+    sprites = [coordinates(game), *_tictactoe.draw_cells(problem.cells, None, [])]
+    said = []
+    for child in root.children:
+        square, value = child.square or 0, child.value or 0
+        x, y = _tictactoe.CENTRES[square]
+        verdict = f"{'XO'[value < 0]} wins" if value else "draw"
+        words = svg.text(signed(value), (x, y - 3), 26, colour_of(value), weight=700)
+        words += svg.text(verdict, (x, y + 22), 12)
+        if value == root.value:
+            sprites.append(_tictactoe.highlight(square, svg.GLOW, svg.GOLD))
+            words += svg.text("★", (x + 27, y - 27), 14, svg.GOLD)
+        sprites.append(Sprite(svg.MARKS, words))
+        said.append(f"{problem.names[square]}: {signed(value)}")
+
+    width, height = _tictactoe.SIZE
+    aim = "highest" if problem.letter == "X" else "lowest"
+    caption = f"{problem.letter} to move takes the {aim} ★"
+    words = svg.text(caption, (width / 2, height + 10), 15, svg.INK, weight=600)
+    description = f"Minimax values, {problem.letter} to move. {'; '.join(said)}"
+    return svg.picture((width, height + 30), [*sprites, Sprite(svg.MARKS, words)], description)
