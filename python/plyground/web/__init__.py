@@ -1,0 +1,20 @@
+"""The pages and HTTP API of `plyground serve`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+    from plyground.record import GameRecord
+
+__all__ = ["create_app"]
+
+
+def create_app(record: GameRecord | None = None) -> FastAPI:
+    """The ASGI application, to mount or to test. Its replay page opens on `record`, if given."""
+    # Imported here because the referee's live page starts sooner without FastAPI.
+    from plyground.web._app import build
+
+    return build(record)

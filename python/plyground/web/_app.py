@@ -1,0 +1,48 @@
+"""Puts the routes together, and makes every refusal `{"detail": "one sentence"}`."""
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import Response
+from starlette.exceptions import HTTPException
+
+from plyground._core import __version__
+from plyground.record import GameRecord
+from plyground.render._front_end import as_json
+from plyground.web._api import api_routes
+from plyground.web._limits import BodyLimit
+from plyground.web._pages import page_routes
+
+_LONGEST_REFUSAL = 500
+_SHAPE = 'Send a JSON object such as {"moves": []}, with the header Content-Type: application/json'
+
+
+def build(record: GameRecord | None) -> FastAPI:
+    app = FastAPI(
+        title="plyground",
+        version=__version__,
+        summary="Positions and computer moves for tic-tac-toe, Builders and Lasker Morris",
+        # FastAPI's own documentation pages load their scripts from the internet.
+        docs_url=None,
+        redoc_url=None,
+        exception_handlers={HTTPException: _refused, RequestValidationError: _malformed},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.add_middleware(BodyLimit)
+    app.include_router(api_routes())
+    app.include_router(page_routes(record))
+    return app
+
+
+async def _refused(request: Request, error: HTTPException) -> Response:
+    body = as_json({"detail": error.detail[:_LONGEST_REFUSAL]})
+    return Response(body, error.status_code, error.headers, "application/json")
+
+
+async def _malformed(request: Request, error: RequestValidationError) -> Response:
+    first = error.errors()[0]
+    field = ".".join(str(part) for part in first["loc"][1:])
+    if first["type"] == "json_invalid":
+        reason = f"The body is not JSON, at character {field}. {_SHAPE}"
+    else:
+        reason = f"{field[:100]}: {first['msg']}" if field else _SHAPE
+    return await _refused(request, HTTPException(422, reason))

@@ -1,0 +1,102 @@
+"""The page that shows a refereed game while it is played."""
+
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from plyground.referee._progress import Progress
+from plyground.render._front_end import as_json, page
+from plyground.render._replay import replay_data
+from plyground.web._game_state import game_state
+from plyground.web._server import LOOPBACK, address, listen_anywhere, server_for
+
+_FAREWELL_SECONDS = 1.5
+
+
+@contextmanager
+def serve_live(progress: Callable[[], Progress], port: int) -> Iterator[str]:
+    """Serves the page and /game-state in the background, and yields the URL.
+
+    If `port` cannot be had, any free port is taken instead.
+    """
+    listener = listen_anywhere(LOOPBACK, port)
+    broadcast = _Broadcast(progress)
+    server = server_for(broadcast.app())
+    thread = threading.Thread(target=server.run, args=([listener],), name="live page", daemon=True)
+    with listener:
+        thread.start()
+        try:
+            yield address(listener)
+            broadcast.let_watchers_see_the_end()
+        finally:
+            server.should_exit = True
+            thread.join(timeout=5)
+
+
+class _Broadcast:
+    def __init__(self, progress: Callable[[], Progress]) -> None:
+        self._progress = progress
+        self._game = secrets.token_hex(4)
+        self._in_suspense: dict[str, float] = {}
+        """When each watcher who has not yet been told the result last asked."""
+
+    def app(self) -> Starlette:
+        routes = [
+            Route("/", lambda request: HTMLResponse(page("Live game", "", ("replay", "live")))),
+            Route("/live", self._live),
+            Route("/game-state", self._game_state),
+        ]
+        # A site that points its own name at this machine must not read the bots' output.
+        hosts = Middleware(TrustedHostMiddleware, allowed_hosts=[LOOPBACK, "localhost"])
+        return Starlette(routes=routes, middleware=[hosts])
+
+    def let_watchers_see_the_end(self) -> None:
+        """Waits a moment for those who are polling, and not at all if nobody is."""
+        deadline = time.monotonic() + _FAREWELL_SECONDS
+        while (now := time.monotonic()) < deadline and any(
+            now - asked < _FAREWELL_SECONDS for asked in list(self._in_suspense.values())
+        ):
+            time.sleep(0.02)
+
+    async def _game_state(self, request: Request) -> Response:
+        progress = self._progress()
+        return self._answer(request, progress, game_state(progress))
+
+    async def _live(self, request: Request) -> Response:
+        progress = self._progress()
+        thinking = 0 if progress.finished else time.monotonic() - progress.turn_started
+        seconds = list(progress.seconds_used)
+        seconds[progress.turn] += thinking
+        version = f"{self._game}-{len(progress.record.moves)}-{progress.turn}-{progress.finished}"
+        state: dict[str, Any] = {
+            "game": self._game,
+            "version": version,
+            "finished": progress.finished,
+            "turn": progress.turn,
+            "timeout": progress.timeout,
+            "seconds": seconds,
+            "timeLeft": max(0, 1 - thinking / progress.turn_limit) if progress.turn_limit else 0,
+            "stderr": progress.stderr,
+        }
+        if request.query_params.get("known") != version:
+            state["replay"] = replay_data(progress.record) | {"turn": progress.turn}
+        return self._answer(request, progress, state)
+
+    def _answer(self, request: Request, progress: Progress, state: object) -> Response:
+        watcher = request.url.path + request.query_params.get("tab", "")
+        if progress.finished:
+            self._in_suspense.pop(watcher, None)
+        else:
+            self._in_suspense[watcher] = time.monotonic()
+        headers = {"Cache-Control": "no-store"}
+        return Response(as_json(state), media_type="application/json", headers=headers)
