@@ -6,7 +6,10 @@ use std::time::{Duration, Instant};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
+use super::courses;
+use super::pickling::{Recipe, recipe};
 use super::position::Position;
 use crate::search::{self, Level, Limits, MAX_DEPTH, Search};
 
@@ -58,8 +61,35 @@ pub struct Analysis {
     nodes: u64,
 }
 
+impl Analysis {
+    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        let Self { best_move, score, proven, line, depth, nodes } = self;
+        (best_move, score, proven, line, depth, nodes).into_pyobject(py)
+    }
+}
+
 #[pymethods]
 impl Analysis {
+    #[new]
+    fn new(
+        best_move: Py<PyAny>,
+        score: i32,
+        proven: bool,
+        line: Vec<Py<PyAny>>,
+        depth: u32,
+        nodes: u64,
+    ) -> Self {
+        Self { best_move, score, proven, line, depth, nodes }
+    }
+
+    fn __eq__(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
+        self.fields(py)?.eq(other.fields(py)?)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
+        recipe(py.get_type::<Self>(), self.fields(py)?, None)
+    }
+
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let Self { score, depth, nodes, .. } = self;
         let best_move = self.best_move.bind(py).repr()?;
@@ -157,9 +187,12 @@ pub fn analyse(
     if let Ok(position) = game.cast::<Position>() {
         return position.get().0.analyse(game.py(), &options);
     }
+    if let Some(analysis) = courses::analyse(game, &options) {
+        return analysis;
+    }
     let kind = game.get_type().name()?;
     Err(PyTypeError::new_err(format!(
-        "game must be a Position or one of plyground's game objects, not {kind}"
+        "game must be a Position, BuildersGame, Board, TicTacToe or rest.Game, not {kind}"
     )))
 }
 

@@ -1,7 +1,9 @@
 //! The exceptions that a refused move raises.
 
-use pyo3::create_exception;
 use pyo3::exceptions::PyValueError;
+use pyo3::{PyErr, create_exception};
+
+use crate::notation::InvalidMove;
 
 create_exception!(
     plyground,
@@ -15,3 +17,9 @@ create_exception!(
     PyValueError,
     "The rules forbid the move in this position."
 );
+
+impl From<InvalidMove> for PyErr {
+    fn from(error: InvalidMove) -> Self {
+        InvalidMoveError::new_err(error.to_string())
+    }
+}

@@ -7,9 +7,8 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 
 use super::analysis::{Analysis, Options, Signals};
-use super::errors::{IllegalMoveError, InvalidMoveError};
+use super::errors::IllegalMoveError;
 use crate::game::{Cell, Game, Outcome, Side};
-use crate::notation::InvalidMove;
 use crate::rules::{builders::Builders, lasker::LaskerMorris, tictactoe::TicTacToe};
 use crate::search::Search;
 
@@ -19,13 +18,34 @@ pub const GAMES: [(&str, Start); 3] =
     [entry::<TicTacToe>(), entry::<Builders>(), entry::<LaskerMorris>()];
 
 const fn entry<G: Search>() -> (&'static str, Start) {
-    (G::NAME, || Arc::new(History { position: G::default(), previous: None }))
+    (G::NAME, || replay::<G>(&[]))
 }
 
 /// Positions share their past, so playing a move copies none of it.
 struct History<G: Game> {
     position: G,
     previous: Option<(Arc<History<G>>, G::Move)>,
+}
+
+impl<G: Game> History<G> {
+    fn then(self: Arc<Self>, mv: G::Move) -> Arc<Self> {
+        Arc::new(Self { position: self.position.after(mv), previous: Some((self, mv)) })
+    }
+}
+
+/// The history of `moves`, which are known to be legal.
+pub fn replay<G: Search>(moves: &[G::Move]) -> Arc<dyn AnyHistory> {
+    let start = Arc::new(History { position: G::default(), previous: None });
+    moves.iter().copied().fold::<Arc<History<G>>, _>(start, History::then)
+}
+
+/// The move that `text` names, if it is legal in `position`.
+pub fn read_move<G: Game>(position: &G, text: &str) -> PyResult<G::Move> {
+    let mv: G::Move = text.parse()?;
+    match position.check(mv) {
+        Ok(()) => Ok(mv),
+        Err(rule) => Err(IllegalMoveError::new_err(format!("{mv} is illegal: {rule}"))),
+    }
 }
 
 /// [`History`] with the game's type erased, and moves as text.
@@ -83,13 +103,8 @@ impl<G: Search> AnyHistory for History<G> {
     }
 
     fn play(self: Arc<Self>, text: &str) -> PyResult<Arc<dyn AnyHistory>> {
-        let mv: G::Move = text
-            .parse()
-            .map_err(|error: InvalidMove| InvalidMoveError::new_err(error.to_string()))?;
-        match self.position.play(mv) {
-            Ok(position) => Ok(Arc::new(History { position, previous: Some((self, mv)) })),
-            Err(rule) => Err(IllegalMoveError::new_err(format!("{mv} is illegal: {rule}"))),
-        }
+        let mv = read_move(&self.position, text)?;
+        Ok(self.then(mv))
     }
 
     fn perft(&self, depth: u32, signals: &mut Signals) -> u64 {

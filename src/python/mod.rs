@@ -1,8 +1,10 @@
 //! The extension module `plyground._core`: convert, call the rules, convert back.
 
 mod analysis;
+mod courses;
 mod errors;
 mod history;
+mod pickling;
 mod position;
 mod tree;
 
@@ -25,7 +27,14 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<position::Outcome>()?;
     module.add_class::<analysis::Analysis>()?;
     module.add_class::<tree::TreeNode>()?;
+    courses::add_to(module)?;
+    module.add_function(wrap_pyfunction!(pickling::unpickle, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::analyse, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::best_move, module)?)?;
     module.add_function(wrap_pyfunction!(tree::search_tree, module)?)
+}
+
+/// Every `_repr_svg_`. The drawing code is imported only when a picture is wanted.
+fn svg<'py>(game: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    game.py().import("plyground.render")?.call_method1("svg", (game,))
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyString, PyType};
+use pyo3::types::PyString;
 
 use super::analysis::Signals;
 use super::history::{AnyHistory, GAMES};
+use super::pickling::{Recipe, recipe};
 
 /// How a game ended: `winner` is 0, 1 or None for a draw, and `reason` names the rule.
 #[pyclass(frozen, eq, hash, get_all, module = "plyground")]
@@ -25,8 +26,8 @@ impl Outcome {
         Self { winner, reason }
     }
 
-    fn __getnewargs__(&self) -> (Option<u8>, &str) {
-        (self.winner, &self.reason)
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
+        recipe(py.get_type::<Self>(), (self.winner, &self.reason), None)
     }
 
     fn __repr__(&self) -> String {
@@ -157,12 +158,8 @@ impl Position {
         self.0.position_hash()
     }
 
-    /// A pickle is a call of the public constructor, which every release keeps.
-    fn __reduce__<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> (Bound<'py, PyType>, (&'static str, Vec<String>)) {
-        (py.get_type::<Self>(), (self.game(), self.moves()))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Recipe<'py>> {
+        recipe(py.get_type::<Self>(), (self.game(), self.moves()), None)
     }
 
     fn __str__(&self) -> String {
@@ -174,6 +171,6 @@ impl Position {
     }
 
     fn _repr_svg_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        this.py().import("plyground.render")?.call_method1("svg", (this,))
+        super::svg(this)
     }
 }

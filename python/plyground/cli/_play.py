@@ -1,0 +1,87 @@
+"""`plyground play`."""
+
+import click
+
+from plyground import GAMES, LEVELS, Position, best_move
+from plyground._terminal import terminal_game
+
+_SIDES = {
+    "tictactoe": ("X", "O"),
+    "builders": ("x", "o"),
+    "laskermorris": ("blue", "orange"),
+}
+_HOW_TO_MOVE = {
+    "tictactoe": "A move is a square, such as b2.",
+    "builders": (
+        "First place your two builders: c3 c4.\n"
+        "Then name a builder, where it steps and where it builds: c3 d3 d2."
+    ),
+    "laskermorris": (
+        "A move is a source, a target and a stone to remove: h1 d2 r0, or d2 d3 a7.\n"
+        "h1 is blue's hand, h2 is orange's, and r0 removes nothing."
+    ),
+}
+_ENDINGS = {
+    "line": "three in a row",
+    "full-board": "the board is full",
+    "tower": "a builder climbed to level 3",
+    "blocked": "the loser has no legal move",
+    "stones": "the loser has fewer than three stones",
+    "no-capture": "twenty moves passed without a capture",
+}
+_LONGEST_THOUGHT = 3600
+
+
+@click.command(short_help="Play against the computer in the terminal.")
+@click.argument("game", type=click.Choice(GAMES, case_sensitive=False))
+@click.option(
+    "--level",
+    type=click.Choice(LEVELS, case_sensitive=False),
+    default="full",
+    show_default=True,
+    help="How well the computer plays.",
+)
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, _LONGEST_THOUGHT, min_open=True),
+    default=1.0,
+    show_default=True,
+    help="The longest that the computer thinks about a move.",
+)
+@click.option("--second", "person", flag_value=1, default=0, help="Let the computer move first.")
+@click.option("--seed", type=click.IntRange(0, 2**32), help="Repeat a level's random choices.")
+def command(game: str, level: str, seconds: float, person: int, seed: int | None) -> None:
+    """Play GAME against the computer.
+
+    Type `moves` to list your legal moves, and `quit` or Ctrl-D to stop.
+    """
+    with terminal_game():
+        print(f"You are {_SIDES[game][person]}. {_HOW_TO_MOVE[game]}")
+        print("Type 'moves' to list your legal moves, or 'quit' to stop.")
+        position = Position(game)
+        while (outcome := position.outcome) is None:
+            if position.turn == person:
+                print(f"\n{position}\n")
+                position = _ask_for_move(position)
+            else:
+                move = best_move(position, seconds, level=level, seed=seed)
+                print(f"The computer plays {move}.")
+                position = position.play(move)
+        verdicts = {person: "You win", 1 - person: "The computer wins", None: "It's a draw"}
+        print(f"\n{position}\n\n{verdicts[outcome.winner]}: {_ENDINGS[outcome.reason]}.")
+
+
+def _ask_for_move(position: Position) -> Position:
+    while True:
+        typed = input("Your move: ")
+        match typed.strip().lower():
+            case "quit" | "q" | "exit":
+                raise EOFError
+            case "moves" | "help" | "?":
+                print(_HOW_TO_MOVE[position.game])
+                print("Your legal moves:", ", ".join(position.legal_moves()))
+            case _:
+                try:
+                    return position.play(typed)
+                except ValueError as refusal:
+                    print(refusal)

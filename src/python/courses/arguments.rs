@@ -1,0 +1,57 @@
+//! Reading arguments, with errors that a beginner can act on.
+
+use pyo3::exceptions::{PyAttributeError, PyOverflowError, PyTypeError};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+/// Any Python or NumPy integer. One too large for a machine word is simply far off the board.
+#[inline]
+pub fn integer(value: &Bound<'_, PyAny>, name: &str) -> PyResult<i64> {
+    value.extract().or_else(|error| not_a_machine_word(value, name, error))
+}
+
+#[cold]
+fn not_a_machine_word(value: &Bound<'_, PyAny>, name: &str, error: PyErr) -> PyResult<i64> {
+    if error.is_instance_of::<PyOverflowError>(value.py()) {
+        Ok(i64::MAX)
+    } else if error.is_instance_of::<PyTypeError>(value.py()) {
+        let advice =
+            if value.is_instance_of::<PyString>() { "; convert it with int()" } else { "" };
+        let kind = value.get_type().name()?;
+        Err(PyTypeError::new_err(format!("{name} must be an integer, not {kind}{advice}")))
+    } else {
+        Err(error)
+    }
+}
+
+/// An attribute that every right argument has. `requirement` begins the error for any other.
+#[inline]
+pub fn attribute<'py>(
+    argument: &Bound<'py, PyAny>,
+    name: &Bound<'py, PyString>,
+    requirement: &str,
+) -> PyResult<Bound<'py, PyAny>> {
+    argument.getattr(name).map_err(|error| {
+        if error.is_instance_of::<PyAttributeError>(argument.py()) {
+            wrong_type(argument, requirement)
+        } else {
+            error
+        }
+    })
+}
+
+#[cold]
+pub fn wrong_type(value: &Bound<'_, PyAny>, requirement: &str) -> PyErr {
+    match value.get_type().name() {
+        Ok(kind) => PyTypeError::new_err(format!("{requirement}, not {kind}")),
+        Err(error) => error,
+    }
+}
+
+/// `value` as an error message may quote it. Python refuses to spell an enormous integer.
+pub fn quoted(value: &Bound<'_, PyAny>) -> String {
+    match value.repr() {
+        Ok(text) if text.len().is_ok_and(|length| length <= 40) => text.to_string(),
+        _ => "that".into(),
+    }
+}
