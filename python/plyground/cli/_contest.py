@@ -1,0 +1,69 @@
+"""What `plyground referee` and `plyground tournament` share."""
+
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from plyground._user_text import printable_lines
+
+
+class UnusableInput(click.ClickException):
+    """An error in a file or a game's code, for which the usage line would be no help."""
+
+    exit_code = 2
+
+
+class OutputFile(click.Path):
+    """A file to write afterwards, refused beforehand if that is bound to fail."""
+
+    def __init__(self) -> None:
+        super().__init__(dir_okay=False, writable=True, readable=False, path_type=Path)
+
+    def convert(
+        self,
+        value: str | os.PathLike[str],
+        param: click.Parameter | None,
+        ctx: click.Context | None,
+    ) -> Path:
+        path = Path(os.fsdecode(super().convert(value, param, ctx)))
+        if not path.parent.is_dir():
+            self.fail(f"the folder {path.parent} does not exist.", param, ctx)
+        if not path.exists() and not os.access(path.parent, os.W_OK):
+            self.fail(f"the folder {path.parent} is not writable.", param, ctx)
+        return path
+
+
+@contextmanager
+def running_bots() -> Iterator[None]:
+    """Turns signals into exceptions, so that bots get stopped, and errors into messages."""
+    from plyground.referee import GameError
+
+    names = [name for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    # A signal that is ignored stays so: that is how nohup works.
+    signals = [signal.Signals[name] for name in names]
+    numbers = [number for number in signals if signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, lambda number, frame: sys.exit(128 + number))
+    try:
+        yield
+    except KeyboardInterrupt:
+        click.echo("\nInterrupted.", err=True)
+        sys.exit(128 + signal.SIGINT)
+    except BrokenPipeError:
+        raise
+    except (GameError, OSError, ValueError) as error:
+        raise UnusableInput(printable_lines(str(error))) from None
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def echo(text: str, *, err: bool = False) -> None:
+    """Print even what the stream cannot encode, as a Windows pipe cannot encode most of Unicode."""
+    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
+    click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)

@@ -1,0 +1,154 @@
+"""`plyground referee`: one game between two bots."""
+
+from __future__ import annotations
+
+import sys
+import time
+from contextlib import ExitStack, redirect_stdout, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from plyground._user_text import printable, printable_lines
+from plyground.cli._contest import OutputFile, echo, running_bots
+
+if TYPE_CHECKING:
+    from plyground.record import GameRecord
+
+
+@click.command()
+@click.argument("name", metavar="GAME")
+@click.option(
+    "-p1", "--player1", "-p", "--player", required=True, metavar="COMMAND", help="Starts bot 1."
+)
+@click.option("-p2", "--player2", metavar="COMMAND", help="Starts bot 2.  [default: bot 1 again]")
+@click.option(
+    "-t",
+    "--timeout",
+    type=float,
+    metavar="S",
+    help="Seconds for a move, to which half a second of grace is added.  [default: 5]",
+)
+@click.option(
+    "--startup", type=float, metavar="S", help="Extra seconds for a first move.  [default: 5]"
+)
+@click.option(
+    "-r/-nr",
+    "--random-assignment/--no-random-assignment",
+    default=None,
+    help="Draw lots for blue, or give it to bot 1.  [default: lots in laskermorris only]",
+)
+@click.option(
+    "--symbols",
+    nargs=2,
+    default=("blue", "orange"),
+    metavar="FIRST SECOND",
+    help="The bots' first lines, such as X O.  [default: blue orange]",
+)
+@click.option("-l/-nl", "--log/--no-log", help="Append every line sent and received to log.txt.")
+@click.option("-d/-nd", "--debug/--no-debug", help="Print each board, and the bots' stderr.")
+@click.option(
+    "-v/-nv", "--visual/--no-visual", default=True, help="Serve the game live.  [default: on]"
+)
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    default=8000,
+    show_default=True,
+    help="The live page's port.",
+)
+@click.option("--record", "record_file", type=OutputFile(), help="Save the game's record.")
+@click.option("--json", "as_json", is_flag=True, help="Print the game's record and nothing else.")
+def command(
+    name: str,
+    player1: str,
+    player2: str | None,
+    timeout: float | None,
+    startup: float | None,
+    random_assignment: bool | None,
+    symbols: tuple[str, str],
+    log: bool,
+    debug: bool,
+    visual: bool,
+    port: int,
+    record_file: Path | None,
+    as_json: bool,
+) -> None:
+    """Referee one game between two bots.
+
+    GAME is tictactoe, builders, laskermorris, or your own as module:Class. For example:
+
+    \b
+      plyground referee tictactoe -p1 "python bot.py" -p2 "plyground bot tictactoe"
+    """
+    import random
+
+    from plyground.referee import AbstractPlayer, LaskerMorris, Referee
+    from plyground.referee._lookup import find_game, make_game
+    from plyground.referee._player import LOG_FILE
+    from plyground.referee._referee import board_text, check_symbols
+
+    def print_board(record: GameRecord) -> None:
+        mover = symbols[referee.progress().turn]
+        board = printable_lines(board_text(game))
+        echo(f"\nMove {len(record.moves)}, {mover}: {printable(record.moves[-1])}\n{board}")
+
+    with running_bots(), ExitStack() as live_page:
+        # An instructor's game may print, and with --json that must not reach standard output.
+        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+            game_class = find_game(name, Path())
+            commands = [player1, player1 if player2 is None else player2]
+            if game_class is LaskerMorris if random_assignment is None else random_assignment:
+                random.shuffle(commands)
+            if log:
+                Path(LOG_FILE).open("a").close()
+            players = [
+                AbstractPlayer(bot, log, symbol=symbol)
+                for bot, symbol in zip(commands, check_symbols("--symbols", symbols), strict=True)
+            ]
+            game = make_game(game_class, *players)
+            on_move = print_board if debug else None
+            referee = Referee(game, timeout=timeout, startup=startup, on_move=on_move)
+            if visual:
+                from plyground.web._live import serve_live
+
+                url = live_page.enter_context(serve_live(referee.progress, port))
+                echo(f"Watch the game at {url}")
+            record = referee.run()
+            if debug:
+                _print_stderr(record)
+        echo(record.to_json() if as_json else _summary(record))
+        if record_file:
+            record.save(record_file)
+        if visual and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+            echo(f"The game stays at {url} until you press Ctrl-C.", err=True)
+            with suppress(KeyboardInterrupt):
+                while True:
+                    time.sleep(3600)
+
+
+def _print_stderr(record: GameRecord) -> None:
+    from plyground.record import COLOURS
+
+    for colour, stderr in zip(COLOURS, record.stderr, strict=True):
+        if stderr.strip():
+            echo(f"\nThe end of {colour}'s standard error:\n{printable_lines(stderr)}")
+    echo("")
+
+
+def _summary(record: GameRecord) -> str:
+    from plyground.record import COLOURS
+
+    blue, orange = map(printable, record.players)
+    moves = "1 move" if len(record.moves) == 1 else f"{len(record.moves)} moves"
+    result = "Draw!" if record.winner is None else f"Winner: {COLOURS[record.winner]}"
+    lines = [
+        f"blue:   {blue}",
+        f"orange: {orange}",
+        f"Ended after {moves}: {record.reason}",
+        record.detail,
+        f"Game over! {result}",
+    ]
+    return "\n".join(filter(None, lines))

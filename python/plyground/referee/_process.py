@@ -1,0 +1,166 @@
+"""A bot's three streams, handled so that no call blocks for long and no buffer grows.
+
+Each stream has a thread, since Windows cannot wait on several pipes at once.
+"""
+
+from __future__ import annotations
+
+import codecs
+import os
+import queue
+import re
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from plyground.referee._family import Family
+
+MAX_LINE_BYTES = 4096
+_STDERR_BYTES = 8192
+_CHUNK_BYTES = 65536
+
+_EXIT_SECONDS = 0.3  # From the end of its input until SIGTERM.
+_TERM_SECONDS = 0.2  # From SIGTERM until SIGKILL.
+_KILL_SECONDS = 5.0
+_DRAIN_SECONDS = 0.5  # For a dead bot's last output, or for the exit that follows its last output.
+_POLL_SECONDS = 0.1  # Windows delivers Ctrl-C only between waits.
+
+_LINE_END = re.compile(rb"[\r\n]")
+
+
+class LineTooLongError(Exception):
+    """The bot wrote more than `MAX_LINE_BYTES` without ending the line."""
+
+
+class BotProcess:
+    """A running bot."""
+
+    def __init__(self, arguments: list[str], folder: Path) -> None:
+        environment = {**os.environ, "PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
+        self._family = Family(arguments, folder, environment)
+        self.status: int | None = None
+        """The exit status, once the bot and all that it started have gone."""
+        self._unread = b""
+        self._stderr = b""
+        self._output_has_ended = False
+        self._stop_at: float | None = None
+        self._changed = threading.Condition()
+        self._outbox: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        leader = self._family.leader
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._pumps = [
+            threading.Thread(target=self._pump_input, args=[leader.stdin], daemon=True),
+            threading.Thread(target=self._pump_output, args=[leader.stdout], daemon=True),
+            threading.Thread(target=self._pump_stderr, args=[leader.stderr], daemon=True),
+        ]
+        for thread in (self._watcher, *self._pumps):
+            thread.start()
+
+    @property
+    def unread(self) -> bytes:
+        """Output that `read_line` has not returned."""
+        return self._unread
+
+    @property
+    def stderr(self) -> str:
+        """The last part of what the bot has written to standard error."""
+        return self._stderr.decode("utf-8", "replace")
+
+    def write_line(self, line: str) -> None:
+        """Queue a line for the bot, which may be deaf or dead."""
+        self._outbox.put(f"{line}\n".encode("utf-8", "replace"))
+
+    def read_line(self, deadline: float) -> bytes:
+        """The next line that is not blank. Raises TimeoutError, EOFError or LineTooLongError."""
+        give_up_at = None
+        with self._changed:
+            while not (line := self._take_line()):
+                now = time.monotonic()
+                if give_up_at is None and (self._output_has_ended or self.status is not None):
+                    give_up_at = now + _DRAIN_SECONDS
+                if give_up_at is None:
+                    if now >= deadline:
+                        raise TimeoutError
+                elif now >= give_up_at or (self._output_has_ended and self.status is not None):
+                    break
+                self._changed.wait(_POLL_SECONDS)
+            else:
+                return line
+        if self.status is not None:
+            self._pumps[-1].join(_DRAIN_SECONDS)
+        raise EOFError
+
+    def note_descendants(self) -> None:
+        """Call before telling the bot anything that may make it exit."""
+        self._family.survey()
+
+    def hang_up(self) -> None:
+        """End the bot's input, discard its output, and start its time to exit."""
+        with self._changed:
+            if self._stop_at is None:
+                self._stop_at = time.monotonic() + _EXIT_SECONDS
+                self._outbox.put(None)
+                self._changed.notify_all()
+
+    def kill(self) -> None:
+        """End the bot now, without waiting for it."""
+        self._family.interrupt(force=True)
+
+    def stop(self) -> None:
+        """Give the bot a moment to exit, then end it and all that it started."""
+        self.hang_up()
+        try:
+            self._watcher.join(max(0.0, (self._stop_at or 0.0) - time.monotonic()))
+            self._family.interrupt(force=False)
+            self._watcher.join(_TERM_SECONDS)
+        finally:
+            self.kill()
+            self._watcher.join(_KILL_SECONDS)
+        for pump in self._pumps:
+            pump.join(_DRAIN_SECONDS)
+
+    def _take_line(self) -> bytes | None:
+        self._changed.notify_all()
+        while True:
+            self._unread = self._unread.lstrip(b"\r\n")
+            end = _LINE_END.search(self._unread, 0, MAX_LINE_BYTES + 1)
+            if end is None:
+                if len(self._unread) > MAX_LINE_BYTES:
+                    raise LineTooLongError
+                return None
+            line, self._unread = self._unread[: end.start()], self._unread[end.end() :]
+            if line := line.replace(codecs.BOM_UTF8, b"").strip():
+                return line
+
+    def _watch(self) -> None:
+        status = self._family.wait()
+        with self._changed:
+            self.status = status
+            self._changed.notify_all()
+
+    def _pump_input(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while data := self._outbox.get():
+                while data:
+                    data = data[pipe.write(data) :]
+
+    def _pump_output(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while chunk := pipe.read(MAX_LINE_BYTES):
+                with self._changed:
+                    # Waiting here leaves a flood in the pipe, where it blocks the bot.
+                    while self._stop_at is None and len(self._unread) > MAX_LINE_BYTES:
+                        self._changed.wait()
+                    if self._stop_at is None:
+                        self._unread += chunk
+                        self._changed.notify_all()
+        with self._changed:
+            self._output_has_ended = True
+            self._changed.notify_all()
+
+    def _pump_stderr(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:
+            while chunk := pipe.read(_CHUNK_BYTES):
+                self._stderr = (self._stderr + chunk)[-_STDERR_BYTES:]
