@@ -1,0 +1,68 @@
+"""One tournament game, played in a thread of this process or of a Dask worker."""
+
+from __future__ import annotations
+
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from plyground.record import GameRecord
+from plyground.referee import AbstractPlayer, Referee
+from plyground.referee._lookup import find_game, make_game
+from plyground.tournament._agents import Agent
+
+_lock = threading.Lock()
+_run_of: dict[Referee, str] = {}
+_cancelled_runs: set[str] = set()
+
+
+@dataclass(frozen=True)
+class Match:
+    """All that a worker needs for one game."""
+
+    run: str
+    """Names this run of the tournament, since others may share the cluster."""
+    game: str
+    folder: Path
+    agents: tuple[Agent, Agent]
+    symbols: tuple[str, str]
+    timeout: float | None
+    startup: float | None
+
+
+def play_match(match: Match) -> GameRecord:
+    """Referee the game."""
+    if not match.folder.is_dir():
+        # Otherwise every game that this machine takes would count as a forfeit.
+        raise ValueError(f"every worker needs the tournament's folder at {match.folder}")
+    players = [
+        AbstractPlayer(
+            agent.command, symbol=symbol, name=agent.name, cwd=match.folder / agent.folder
+        )
+        for agent, symbol in zip(match.agents, match.symbols, strict=True)
+    ]
+    game = make_game(find_game(match.game, match.folder), *players)
+    referee = Referee(game, timeout=match.timeout, startup=match.startup)
+    with _lock:
+        _run_of[referee] = match.run
+        if match.run in _cancelled_runs:
+            referee._cancel()
+    try:
+        record = referee.run()
+    finally:
+        with _lock:
+            del _run_of[referee]
+    if record.players != (match.agents[0].name, match.agents[1].name):
+        raise ValueError(
+            f"{match.game} must let player 1 move first: a tournament sets the colours"
+        )
+    return record
+
+
+def cancel_matches(run: str) -> None:
+    """End this process's games of `run`. Their results mean nothing and must not be stored."""
+    with _lock:
+        _cancelled_runs.add(run)
+        for referee, its_run in _run_of.items():
+            if its_run == run:
+                referee._cancel()

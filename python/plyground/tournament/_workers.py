@@ -1,0 +1,91 @@
+"""Where games are played: in threads here, or on a Dask cluster.
+
+Threads are enough, because the thinking happens in the bots' own processes.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from plyground.record import GameRecord
+from plyground.referee import GameError
+from plyground.tournament._match import Match, cancel_matches, play_match
+
+_CLUSTER_WINDOW = 512
+_CONNECT_SECONDS = 10
+_FIRST_WORKER_SECONDS = 60
+_POLL_SECONDS = 0.2  # Windows delivers Ctrl-C only between waits.
+
+
+@dataclass(frozen=True)
+class Workers:
+    """An executor, and how many games it is handed at a time."""
+
+    executor: Executor
+    window: int
+
+    def play(self, matches: Iterable[Match]) -> Iterator[GameRecord]:
+        """Each game's record, as it ends."""
+        waiting = iter(matches)
+        running: set[Future[GameRecord]] = set()
+        while True:
+            for match in islice(waiting, self.window - len(running)):
+                running.add(self.executor.submit(play_match, match))
+            if not running:
+                return
+            done, running = wait(running, _POLL_SECONDS, FIRST_COMPLETED)
+            # A failure comes last, so that the games that ended with it are kept.
+            for future in sorted(done, key=lambda future: future.exception() is not None):
+                yield future.result()
+
+
+@contextmanager
+def local_workers(run: str, jobs: int | None) -> Iterator[Workers]:
+    """By default a game for each core, since only one bot of a game thinks at a time."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    jobs = jobs or cores or 1
+    with ThreadPoolExecutor(jobs) as executor:
+        try:
+            yield Workers(executor, jobs)
+        except BaseException:
+            cancel_matches(run)
+            raise
+
+
+@contextmanager
+def cluster_workers(run: str, jobs: int | None, address: str) -> Iterator[Workers]:
+    """The workers of a Dask scheduler, which itself replays the games of one that dies."""
+    with _connect(address) as client:
+        try:
+            client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
+            yield Workers(client.get_executor(pure=False), jobs or _CLUSTER_WINDOW)
+        except BaseException as error:
+            with suppress(Exception):
+                if client.status == "running":
+                    client.run(cancel_matches, run, on_error="ignore")
+            if isinstance(error, Exception) and not isinstance(error, GameError | ValueError):
+                raise ConnectionError(
+                    f"the cluster at {address} failed ({type(error).__name__}: {error})."
+                    " Finished games are kept: run the same command to go on."
+                ) from error
+            raise
+
+
+def _connect(address: str) -> Any:
+    try:
+        import distributed
+    except ImportError:
+        raise ValueError('a scheduler needs Dask: pip install "plyground[cluster]"') from None
+    client: Any = distributed.Client
+    try:
+        return client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise ConnectionError(
+            f"no Dask scheduler answers at {address} ({error}): start one with `dask scheduler`"
+        ) from None
