@@ -1,0 +1,202 @@
+"""Tournaments between real bots: results, reports, resuming, and a cluster."""
+
+import csv
+import json
+import os
+import re
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import ExitStack, closing
+
+import pytest
+from click.testing import CliRunner
+from plyground.cli import main
+from plyground.tournament import run_tournament
+from refereeing.helpers import (
+    PLYGROUND,
+    SAMPLES,
+    bot,
+    noted_pids,
+    plyground_json,
+    posix_only,
+    started,
+    survivors,
+    wait_until,
+)
+from tournaments.helpers import MIXED_TABLE, gate, mixed_field, stored_games, table, write
+
+ABSENT = {"ada": "no-bot", "bob": "no-bot"}
+
+
+def tournament(*arguments):
+    return CliRunner().invoke(main, ["tournament", *map(str, arguments)])
+
+
+def test_results_progress_and_records(tmp_path):
+    reports = []
+    file = write(tmp_path, mixed_field(tmp_path))
+    results = run_tournament(file, jobs=3, on_progress=lambda *report: reports.append(report))
+    assert table(json.loads(results.to_json())["standings"]) == MIXED_TABLE
+    assert reports == [(played, 12) for played in range(13)]
+    assert (results.games, results.db) == (12, tmp_path / "cup.db")
+    assert (results.standings[-1].agent, results.standings[-1].forfeits) == ("prose", 6)
+    assert sum(record.reason == "illegal-move" for record in results.records()) == 6
+
+
+def test_games_run_in_parallel(tmp_path):
+    meet = "open(f'{os.getpid()}.pid', 'w')\nwhile len(glob.glob('*.pid')) < 4: time.sleep(0.01)"
+    agents = dict.fromkeys("ab", bot(tmp_path, f"import glob\n{meet}"))
+    results = run_tournament(write(tmp_path, agents, "settings.timeout = 30"), jobs=2)
+    assert [record.reason for record in results.records()] == ["line", "line"]
+
+
+def test_a_folders_bare_script_runs_in_that_folder_with_the_files_symbols(tmp_path):
+    (tmp_path / "zoë").mkdir()
+    bot(tmp_path / "zoë", "open('was-here', 'a').write(input()); sys.exit()")
+    (tmp_path / "zoë" / "run.txt").write_bytes(b"The Team\r\nbot0.py")
+    file = write(tmp_path, {"zoë": "zoë", "bob": bot(tmp_path)}, 'settings.symbols = ["X", "O"]')
+    assert run_tournament(file).standings[1].team == "The Team"
+    assert sorted((tmp_path / "zoë" / "was-here").read_text()) == ["O", "X"]
+
+
+def test_names_stay_text_in_every_report(tmp_path):
+    names = ["=1+1", "<b>", "[red]x[/red]", "'); DROP TABLE games; --"]
+    file = write(tmp_path, dict(zip(names, mixed_field(tmp_path).values(), strict=True)))
+    printed = tournament(
+        file, "--csv", tmp_path / "r.csv", "--html", tmp_path / "my #1.html"
+    ).stdout
+    assert all(name in printed for name in names)
+    with open(tmp_path / "r.csv", encoding="utf-8-sig", newline="") as spreadsheet:
+        rows = {row["agent"]: row["points"] for row in csv.DictReader(spreadsheet)}
+    assert rows == {"'=1+1": "6", names[1]: "6", names[2]: "12", names[3]: "0"}
+    page = (tmp_path / "my #1.html").read_text(encoding="utf-8")
+    assert "&lt;b&gt;" in page
+    assert not re.search("<b>|<i>|<script|<link|https?:", page)
+    assert page.count("sent &#34;&lt;i&gt;hello&lt;/i&gt;&#34;") == 6
+    assert "<b>" not in run_tournament(file)._repr_html_()
+    assert (tmp_path / "my #1-games.html").exists()
+
+
+def test_each_cell_of_the_cross_table_links_to_its_game(tmp_path):
+    results = run_tournament(write(tmp_path, mixed_field(tmp_path)))
+    results.save_html(tmp_path / "r.html")
+    cells = re.findall(r'r-games.html#(\d+)"[^>]*>([WDLF])<', (tmp_path / "r.html").read_text())
+    records = list(results.records())
+    order = [row.agent for row in results.standings]
+    pairings = [pair for a in order for b in order if a != b for pair in ((a, b), (b, a))]
+    assert [records[int(number) - 1].players for number, _ in cells] == pairings
+    assert "".join(mark for _, mark in cells) == "WWWWWW" + "LLWLWW" * 2 + "FFFFFF"
+
+
+@posix_only
+@pytest.mark.parametrize("ending", ["kill", "terminate"])
+def test_an_interrupted_tournament_plays_only_the_missing_games(tmp_path, ending):
+    setup = gate(tmp_path, after=6)
+    agents = dict.fromkeys(["ada", "bob", "cy"], bot(tmp_path, setup))
+    file = write(tmp_path, agents, '[settings]\nformat = "groups"\ntimeout = 600')
+    with started([*PLYGROUND, "tournament", file, "--jobs", "1"], tmp_path) as first:
+        wait_until(lambda: len(noted_pids(tmp_path)) == 2)
+        getattr(first, ending)()
+        first.wait(60)
+    wait_until(lambda: not survivors(tmp_path))
+    assert len(stored_games(tmp_path / "cup.db")) == 3
+    (tmp_path / "open").touch()
+    resumed = plyground_json("tournament", file, cwd=tmp_path)
+    assert resumed["games"] == 8
+    assert len(os.listdir(tmp_path / "starts")) == 2 * (8 + 1)
+    assert resumed == json.loads(run_tournament(file, db=tmp_path / "fresh.db").to_json())
+
+
+@pytest.mark.parametrize(
+    ("agents", "extra", "key"),
+    [
+        ({**ABSENT, "cy": "no-bot"}, "", "agents.cy"),
+        ({**ABSENT, "bob": "other"}, "", "agents.bob"),
+        (ABSENT, "settings.seed = 5", "settings.seed"),
+        (ABSENT, "settings.timeout = 1", "settings.timeout"),
+    ],
+)
+def test_another_tournaments_database_is_refused(tmp_path, agents, extra, key):
+    before = run_tournament(write(tmp_path, ABSENT)).db.read_bytes()
+    done = tournament(write(tmp_path, agents, extra))
+    assert done.exit_code == 2
+    assert f"another tournament, which differs in {key}." in done.stderr
+    assert (tmp_path / "cup.db").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("sql", "message"),
+    [
+        (None, "file is not a database"),
+        ("CREATE TABLE grades (name)", "not a plyground tournament's database"),
+        ("PRAGMA application_id = 0x506C7954; PRAGMA user_version = 2", "upgrade plyground"),
+    ],
+)
+def test_any_other_file_is_refused_and_left_alone(tmp_path, sql, message):
+    db = tmp_path / "cup.db"
+    if sql:
+        with closing(sqlite3.connect(db)) as connection:
+            connection.executescript(sql)
+    else:
+        db.write_text("Dear diary")
+    before = db.read_bytes()
+    with pytest.raises(ValueError, match=message):
+        run_tournament(write(tmp_path, ABSENT))
+    assert db.read_bytes() == before
+
+
+def test_a_report_may_not_overwrite_the_database(tmp_path):
+    done = tournament(write(tmp_path, ABSENT), "--csv", tmp_path / "cup.db")
+    assert (done.exit_code, "must be different files" in done.stderr) == (2, True)
+
+
+def test_a_version_1_database_opens_in_another_folder(tmp_path):
+    for name in ("tournament-v1.toml", "tournament-v1.db"):
+        shutil.copy(SAMPLES / name, tmp_path)
+    results = run_tournament(tmp_path / "tournament-v1.toml")
+    assert len(stored_games(results.db)) == results.games == 24
+    assert [(row.agent, row.points) for row in results.standings] == [
+        ("dee", 16),
+        ("zoë", 8),
+        ("bob", 14),
+        ("cy", 8),
+        ("ada", 2),
+    ]
+
+
+def test_a_cluster_without_dask_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    done = tournament(write(tmp_path, ABSENT), "--scheduler", "127.0.0.1:0")
+    assert (done.exit_code, "plyground[cluster]" in done.stderr) == (2, True)
+
+
+@posix_only
+def test_no_game_is_lost_or_doubled_when_a_worker_is_killed(tmp_path):
+    agents = mixed_field(tmp_path, gate(tmp_path, after=8))
+    file = write(tmp_path, agents, "settings.timeout = 600")
+    contact = tmp_path / "scheduler.json"
+    options = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    options += ["--scheduler-file", contact]
+    with ExitStack() as stack:
+
+        def dask(role, *more):
+            command = [sys.executable, "-m", f"distributed.cli.dask_{role}", *options, *more]
+            return stack.enter_context(started(command, tmp_path, stderr=subprocess.DEVNULL))
+
+        dask("scheduler", "--port", "0")
+        doomed = dask("worker", "--no-nanny", "--nthreads", "1")
+        wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
+        address = json.loads(contact.read_text())["address"]
+        command = [*PLYGROUND, "tournament", file, "--json", "--scheduler", address]
+        client = stack.enter_context(started(command, tmp_path, stdout=subprocess.PIPE))
+        wait_until(lambda: survivors(tmp_path) and stored_games(tmp_path / "cup.db"))
+        doomed.kill()
+        wait_until(lambda: not survivors(tmp_path))
+        assert 0 < len(stored_games(tmp_path / "cup.db")) < 12
+        (tmp_path / "open").touch()
+        dask("worker", "--no-nanny", "--nthreads", "2")
+        result = json.loads(client.communicate(timeout=120)[0])
+    assert (result["games"], table(result["standings"])) == (12, MIXED_TABLE)
+    assert len(stored_games(tmp_path / "cup.db")) == 12
