@@ -19,3 +19,4 @@ mod python;
 pub mod rules;
 pub mod search;
 pub mod square;
+pub mod steer;

@@ -13,7 +13,7 @@ from typing import (
     type_check_only,
 )
 
-from typing_extensions import Self, disjoint_base
+from typing_extensions import Self
 
 from plyground.rest import Coordinates as _Coordinates
 
@@ -126,13 +126,12 @@ class _TreeNode:
     @property
     def children(self) -> list[_TreeNode]: ...
 
+def _varied_builders_games(seed: int) -> list[list[list[int]]]: ...
 def _search_tree(board: str, letter: str, alpha_beta: bool, depth: int) -> _TreeNode: ...
 
-@disjoint_base
 class _CourseObject:
     def __copy__(self) -> Self: ...
 
-@disjoint_base
 class BuildersGame(_CourseObject):
     UNFINISHED: ClassVar[str]
     PLAYER_A_WON: ClassVar[str]
@@ -185,7 +184,6 @@ class Player(_CourseObject):
     symbol: str
     def __init__(self, name: str, symbol: str) -> None: ...
 
-@disjoint_base
 class Board(_CourseObject):
     board: list[list[str]]
     def __init__(self) -> None: ...
@@ -197,7 +195,6 @@ class Board(_CourseObject):
     @type_check_only
     def _move_form(self) -> tuple[int, int]: ...
 
-@disjoint_base
 class TicTacToe(_CourseObject):
     board: list[str]
     current_winner: str | None
@@ -231,12 +228,12 @@ class _TicTacToePlayer(_CourseObject):
     def get_move(self, game: TicTacToe) -> int | Any: ...
 
 class SmartComputerPlayer(_TicTacToePlayer):
+    def __new__(cls, letter: str) -> Self: ...
     def get_move(self, game: _HasBoard) -> int | Any: ...
     def minimax(self, state: _HasBoard | list[str], player: str) -> _Minimax: ...
 
 def utility(state: _HasBoard | list[str]) -> int: ...
 
-@disjoint_base
 class Move(_CourseObject):
     def __init__(self, move: str) -> None: ...
     @property

@@ -6,6 +6,7 @@ mod errors;
 mod history;
 mod pickling;
 mod position;
+mod steer;
 mod tree;
 
 use pyo3::prelude::*;
@@ -31,7 +32,10 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(pickling::unpickle, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::analyse, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::best_move, module)?)?;
-    module.add_function(wrap_pyfunction!(tree::search_tree, module)?)
+    module.add_function(wrap_pyfunction!(steer::varied_builders_games, module)?)?;
+    module.add_function(wrap_pyfunction!(tree::search_tree, module)?)?;
+    // pyo3 lists every name as public, but the public ones are those that the package exports.
+    module.delattr("__all__")
 }
 
 /// Every `_repr_svg_`. The drawing code is imported only when a picture is wanted.
