@@ -101,6 +101,11 @@ class BuildersLook(Look):
     size = (444, 444)
     spots = _SPOTS
     reach = _TILE
+    sample = (
+        "b3 d3, c2 c4, b3 c3 d4, c2 c1 d1, d3 d4 d3, c4 d3 d2, c3 b3 c4, d3 c4 b5, b3 b4 a4,"
+        "c1 d1 c1, b4 b3 a4, c4 b5 b4, d4 c4 d4, d1 d2 c3, b3 c3 d4, b5 b4 a3, c3 d3 e2, b4 a4 a3,"
+        "c4 b4 c4, d2 e2 d2, b4 c4 b3, e2 e3 d4, d3 c3 d2, a4 a3 a2"
+    )
 
     def draw(self, position: Position, last: str | None, picked: Clicks = ()) -> list[Sprite]:
         return [_LETTERS, *draw_board(position, last, picked)]

@@ -43,6 +43,10 @@ def status(position: Position, names: Sequence[str]) -> str:
     return ": ".join(result(names, outcome.winner, outcome.reason))
 
 
+def showcase(game: str) -> Position:
+    return Position(game, LOOKS[game].sample.split(","))
+
+
 def last_move(position: Position) -> str | None:
     moves = position.moves
     return moves[-1] if moves else None

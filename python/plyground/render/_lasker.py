@@ -75,6 +75,10 @@ class LaskerLook(Look):
     spots = _SPOTS
     reach = 48
     round_spots = True
+    sample = (
+        "h1 d2 r0, h2 e4 r0, h1 e3 r0, h2 d6 r0, h1 f2 r0, d6 f6 r0, h1 f4 r0, h2 d3 r0, h1 g7 r0,"
+        "h2 d7 r0, h1 c4 r0, h2 c5 r0, h1 b2 d3"
+    )
 
     def draw(self, position: Position, last: str | None, picked: Clicks = ()) -> list[Sprite]:
         pieces, hands, turn = position.pieces, list(position.hands or ()), position.turn

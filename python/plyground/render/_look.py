@@ -58,6 +58,8 @@ class Look(ABC):
     reach: float
     """The width of the area around a spot that takes a click."""
     round_spots = False
+    sample: str
+    """The moves, between commas, of a game that shows the drawing off."""
 
     @abstractmethod
     def draw(self, position: Position, last: str | None, picked: Clicks = ()) -> list[Sprite]:

@@ -81,6 +81,7 @@ class TicTacToeLook(Look):
     size = SIZE
     spots = GRID.spots(SQUARES)
     reach = TILE
+    sample = "b2, a2, a3, c1, c3, b3, a1"
 
     def draw(self, position: Position, last: str | None, picked: Clicks = ()) -> list[Sprite]:
         winning = [SQUARES.index(square) for square in position.winning_squares]

@@ -12,7 +12,8 @@ from plyground._core import GAMES, LEVELS, Position, analyse
 from plyground.web._limits import MAX_MOVE_LENGTH, MAX_MOVES, MAX_SECONDS, Searches
 
 if TYPE_CHECKING:
-    Game = Level = str
+    Game = str
+    Level = str
 else:
     Game, Level = Literal[GAMES], Literal[LEVELS]
 

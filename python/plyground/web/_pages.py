@@ -12,21 +12,12 @@ from plyground._core import Position
 from plyground._user_text import decode
 from plyground.record import GameRecord
 from plyground.render._front_end import as_json, data_block, page
-from plyground.render._games import LOOKS, last_move
+from plyground.render._games import LOOKS, last_move, showcase
 from plyground.render._replay import replay_data
 from plyground.render._shapes import plain, stacked, tag, theme_css
 from plyground.render._table import PERSON, THINKING_SECONDS, Table
 from plyground.web._api import Game, Moves, MoveText, refusing
 from plyground.web._limits import MAX_MOVES
-
-# The positions on the front page.
-_SHOWCASE = {
-    "tictactoe": "b2, a3, c3, a1, a2",
-    "builders": "b3 d3, c4 c2, b3 b4 a4, c2 d2 c2, d3 c3 c2, c4 d4 c4, c3 b3 c2, d2 d3 c2,"
-    " b4 a4 b4, d4 c4 d4, b3 b2 b3, d3 e3 d4, a4 b3 b4, c4 d4 c4",
-    "laskermorris": "h1 d2 r0, h2 d6 r0, h1 b4 r0, h2 f4 r0, h1 b2 r0, h2 f2 r0, h1 f6 r0,"
-    " h2 b6 r0, h1 c4 r0, h2 a4 r0, h1 d3 r0",
-}
 
 
 class _Action(Moves):
@@ -120,7 +111,7 @@ def _navigation(root: str, current: str) -> str:
 def _games() -> str:
     cards = ""
     for game, look in LOOKS.items():
-        position = Position(game, _SHOWCASE[game].split(",") if game in _SHOWCASE else [])
+        position = showcase(game)
         shapes = stacked(look.draw(position, last_move(position)))
         board = tag("svg", shapes, viewBox="0 0 {} {}".format(*look.size), aria_hidden="true")
         cards += f'<a href="play/{game}">{board}<b>{look.title}</b></a>'

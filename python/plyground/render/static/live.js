@@ -3,6 +3,7 @@
 const POLL_MILLISECONDS = 150;
 const replay = new Replay(pageHost(), { wholePage: true });
 const { card } = replay;
+document.documentElement.style.setProperty("--share-of-height", "2.2vh"); // room for stderr
 const badge = document.querySelector("header").appendChild(h("nav", { role: "status" }));
 const bots = card.players.map(({ row }) => {
   const [title, log] = [h("div", { class: "title" }), h("pre")];

@@ -3,10 +3,10 @@
 const MOVE_MILLISECONDS = 800;
 const ICONS = {
   Start: "M5 5h3v14H5zM19 5v14L9 12z",
-  Back: "M16 5v14L6 12z",
+  Back: "M14.5 5l2.1 2.1-4.9 4.9 4.9 4.9-2.1 2.1-7-7z",
   Play: "M7 4v16l13-8z",
   Pause: "M6 5h4v14H6zM14 5h4v14h-4z",
-  Forward: "M8 5v14l10-7z",
+  Forward: "M9.5 5L7.4 7.1l4.9 4.9-4.9 4.9 2.1 2.1 7-7z",
   End: "M16 5h3v14h-3zM5 5v14l10-7z",
 };
 

@@ -1,0 +1,147 @@
+import json
+import os
+import shlex
+import socket
+import subprocess
+import sys
+import time
+
+import httpx
+import pytest
+from plyground import Position
+from plyground.record import GameRecord
+from plyground.referee._progress import Progress
+from plyground.web._live import serve_live
+from visuals.helpers import HOSTILE, PATIENCE, PLYGROUND, button, running, url_printed_by
+
+# Plays the first legal move, but only once the test has made a file named after its number.
+PACED_BOT = f"""
+import pathlib, sys, time
+from plyground.referee import run_bot
+
+def choose(position):
+    print({HOSTILE!r}, len(position.moves), file=sys.stderr, flush=True)
+    while not pathlib.Path(str(len(position.moves))).exists():
+        time.sleep(0.01)
+    return position.legal_moves()[0]
+
+run_bot("tictactoe", choose)
+"""
+
+
+def get(url, **options):
+    return httpx.get(url, timeout=PATIENCE, trust_env=False, **options)
+
+
+def snapshot(record, end_message=None):
+    turn, over = len(record.moves) % 2, end_message is not None
+    return lambda: Progress(
+        record, turn, over, end_message, 5, time.monotonic(), 5.5, (0, 0), ("", "")
+    )
+
+
+def state_of(record, end_message=None):
+    with serve_live(snapshot(record, end_message or "END"), 0) as url:
+        return get(f"{url}/game-state").json()
+
+
+def referee(folder, *options):
+    (folder / "bot.py").write_text(PACED_BOT)
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    bot = join([sys.executable, "bot.py"])
+    return [*PLYGROUND, "referee", "tictactoe", "-p1", bot, "-t", str(PATIENCE), *options]
+
+
+def allow(folder, moves):
+    for number in range(moves):
+        (folder / str(number)).touch()
+
+
+def test_game_state_for_tic_tac_toe_has_the_courses_shape():
+    empty = dict.fromkeys(Position("tictactoe").squares)
+    boards = [empty | {"b2": "BLUE"}, empty | {"b2": "BLUE", "a1": "ORANGE"}]
+    moves = [{"move": "b2", "player": "BLUE"}, {"move": "a1", "player": "ORANGE"}]
+    assert state_of(GameRecord("tictactoe", ("b2", "a1")), "END: Draw!") == {
+        "board": boards[1],
+        "currentPlayer": "BLUE",
+        "isGameOver": True,
+        "history": {"moves": moves, "boards": boards},
+        "endMessage": "END: Draw!",
+    }
+
+
+def test_game_state_for_lasker_morris_has_the_courses_shape():
+    state = state_of(GameRecord("laskermorris", ("h1 d2 r0",)))
+    board = {column + row: None for column in "abcdefg" for row in "1234567"} | {"d2": "blue"}
+    hands = {"blue": 9, "orange": 10}
+    move = {"move": "h1 d2 r0", "player": "blue", "board": board, "hands": hands}
+    assert (state["board"], state["playerHands"], state["currentPlayer"]) == (
+        board,
+        hands,
+        "orange",
+    )
+    assert state["history"] == {"moves": [move], "boards": [board], "hands": [hands]}
+    assert len(state["invalidFields"]) == 25
+    assert {"d4", "a2"} <= set(state["invalidFields"])
+
+
+def test_game_state_covers_builders_and_an_instructors_game():
+    builders = state_of(GameRecord("builders", ("a1 b1", "d5 e5", "a1 a2 a3")))
+    assert (builders["board"]["a2"], builders["heights"]["a3"]) == ("blue", 1)
+    own = state_of(GameRecord("Nim", ("2",), boards=("|||", "|")))
+    assert (own["board"], own["history"]["moves"]) == ("|", [{"move": "2"}])
+
+
+def test_only_this_machines_names_are_answered_and_the_port_is_given_back():
+    with serve_live(snapshot(GameRecord("builders")), 0) as url:
+        assert get(url).status_code == 200
+        assert get(url, headers={"Host": "elsewhere.test"}).status_code == 400
+    socket.create_server(("127.0.0.1", httpx.URL(url).port)).close()
+
+
+def test_a_busy_port_does_not_cost_the_game(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        command = referee(tmp_path, "--port", str(port), "--json")
+        with running(command, cwd=tmp_path, stderr=subprocess.PIPE) as process:
+            url = process.stderr.readline().split()[-1]
+            state = get(f"{url}/game-state").json()
+            assert (state["isGameOver"], state["endMessage"]) == (False, None)
+            allow(tmp_path, 9)
+            assert json.loads(process.stdout.read())["winner"] == "blue"
+            assert process.wait(PATIENCE) == 0
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_at_a_terminal_the_page_stays_up_after_the_game(tmp_path):
+    allow(tmp_path, 9)
+    ours, theirs = os.openpty()
+    terminal = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    with open(ours) as screen, running(referee(tmp_path, "--port", "0"), cwd=tmp_path, **terminal):
+        os.close(theirs)
+        notice = next(line for line in screen if "Ctrl-C" in line)
+        url = next(word for word in notice.split() if word.startswith("http://"))
+        assert get(f"{url}/game-state").json()["endMessage"].startswith("END: blue WINS!")
+
+
+def test_a_refereed_game_is_watched_live(page, expect, tmp_path):
+    with running(referee(tmp_path, "--port", "0"), cwd=tmp_path) as process:
+        page.goto(url_printed_by(process))
+        headline, moves = page.locator(".status b"), page.locator(".moves > div")
+        expect(page.locator(".stderr pre").first).to_have_text(f"{HOSTILE} 0")
+        clock = page.locator(".clock").first
+        expect(clock).not_to_have_text(clock.text_content())
+
+        allow(tmp_path, 2)
+        expect(headline).to_have_text("Move 2 of 2")
+        button(page, "Back").click()
+        allow(tmp_path, 3)
+        expect(headline).to_have_text("Move 1 of 3")
+        button(page, "End").click()
+
+        allow(tmp_path, 9)
+        expect(page.locator(".status span")).to_have_text("three in a row")
+        assert process.wait(PATIENCE) == 0
+        page.keyboard.press("Home")
+        expect(headline).to_have_text("Start")
+        expect(moves).to_have_text(["a3", "b3", "c3", "a2", "b2", "c2", "a1"])

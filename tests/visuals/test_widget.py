@@ -1,0 +1,162 @@
+"""The widget's kernel side. test_jupyterlab.py clicks on the real thing."""
+
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+from plyground import BuildersGame, Position, SmartComputerPlayer
+from plyground.notebook import play
+from plyground.tictactoe import HumanPlayer, Player
+from visuals.helpers import PATIENCE, until
+
+
+def send(widget, action, value=""):
+    widget._handle_custom_msg({"action": action, "value": value}, [])
+
+
+def settled(widget):
+    until(lambda: widget._view["prompt"] != "Thinking…")
+    return widget._view
+
+
+def first_legal(position):
+    return position.legal_moves()[0]
+
+
+def test_a_function_plays_and_python_reads_the_game():
+    widget = play("tictactoe", first_legal)
+    for square in ["a1", "b1", "c1"]:
+        send(widget, "pick", square)
+        settled(widget)
+    assert widget.position.moves == ["a1", "a3", "b1", "b3", "c1"]
+    assert (widget.record.players, widget.record.winner) == (("You", "first_legal"), 0)
+    assert widget._repr_mimebundle_()[0]["image/svg+xml"] == widget.position._repr_svg_()
+
+
+@pytest.mark.parametrize("letter", "XO")
+@pytest.mark.parametrize("first", [None, True, False])
+def test_a_player_wins_from_either_side_against_careless_play(letter, first):
+    widget = play("tictactoe", SmartComputerPlayer(letter), first=first)
+    while targets := settled(widget)["targets"]:
+        edges = [square for square in targets if square in ("b1", "a2", "c2", "b3")]
+        send(widget, "pick", (edges or targets)[0])
+    moves_first = letter == "X" if first is None else not first
+    assert widget.position.outcome.winner == (0 if moves_first else 1)
+
+
+def test_a_builders_game_is_carried_on_from():
+    game = BuildersGame()
+    game.initial_placement(0, 0, 0, 1, "x")
+    widget = play(game, "random", first=False)
+    settled(widget)
+    assert len(widget.position.moves) == 2
+    assert widget.position.moves[0] == game.to_position().moves[0]
+
+
+def test_a_human_player_is_a_person_at_the_board():
+    assert play("tictactoe", HumanPlayer("O"))._view["opponent"] == "person"
+
+
+def test_a_hint_finds_the_win_and_does_not_play_it():
+    widget = play(Position("tictactoe", ["a1", "a3", "b1", "b3"]))
+    send(widget, "hint")
+    assert list(settled(widget)["hint"]) == ["c1"]
+    assert len(widget.position.moves) == 4
+
+
+def divides(position):
+    return 1 / 0
+
+
+class Stubborn(Player):
+    def get_move(self, game):
+        return 4
+
+
+@pytest.mark.parametrize(
+    ("opponent", "shown"),
+    [
+        (divides, "return 1 / 0"),
+        (lambda position: sys.exit(3), "SystemExit: 3"),
+        (lambda position: None, "returned None, not a move such as 'a3'"),
+        (lambda position: "b2", "returned 'b2': "),
+        (lambda: "a1", "takes 0 positional arguments"),
+        (Stubborn("O"), "returned 4, not one of the empty squares [0, 1, 2, 3, 5, 6, 7, 8]"),
+    ],
+)
+def test_a_fault_in_the_students_code_is_shown_and_can_be_undone(opponent, shown):
+    widget = play("tictactoe", opponent)
+    send(widget, "pick", "b2")
+    assert shown in settled(widget)["error"]
+    assert "_opponents.py" not in widget._view["error"]
+    send(widget, "undo")
+    assert (widget._view["error"], widget.position.moves) == (None, [])
+
+
+def test_an_endless_function_neither_blocks_nor_outlives_its_turn():
+    started, ended = threading.Event(), threading.Event()
+
+    def endless(position):
+        try:
+            started.set()
+            while True:
+                time.sleep(0.001)
+        finally:
+            ended.set()
+
+    widget = play("tictactoe", endless)
+    send(widget, "pick", "b2")
+    assert started.wait(PATIENCE)
+    send(widget, "opponent", "full")
+    assert ended.wait(PATIENCE)
+    assert settled(widget)["error"] is None
+    assert len(widget.position.moves) == 2
+
+
+def test_a_late_answer_is_dropped():
+    asked, release, threads = threading.Event(), threading.Event(), []
+
+    def deaf(position):
+        threads.append(threading.current_thread())
+        try:
+            asked.set()
+            release.wait()
+        except BaseException:
+            pass
+        return "a1"
+
+    widget = play("tictactoe", deaf)
+    send(widget, "pick", "b2")
+    asked.wait(PATIENCE)
+    send(widget, "restart")
+    release.set()
+    threads[0].join()
+    assert widget.position.moves == []
+
+
+@pytest.mark.parametrize(
+    ("game", "opponent", "advice"),
+    [
+        ("chess", "easy", "tictactoe"),
+        (7, "easy", "a Position"),
+        ("tictactoe", "expert", "choose from 'random'"),
+        ("tictactoe", 3, "a function from a Position"),
+        ("tictactoe", SmartComputerPlayer, "is a class"),
+        ("builders", SmartComputerPlayer("O"), "A Player plays tic-tac-toe"),
+    ],
+)
+def test_a_wrong_call_says_what_to_pass(game, opponent, advice):
+    with pytest.raises((TypeError, ValueError), match=advice):
+        play(game, opponent)
+
+
+def test_without_the_extra_pictures_work_and_the_widget_says_what_to_install():
+    code = (
+        "import sys; sys.modules['anywidget'] = None; import plyground;"
+        "print(plyground.Position('builders')._repr_svg_()[:4]); import plyground.notebook"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stdout.strip() == "<svg"
+    assert 'pip install "plyground[notebook]"' in done.stderr
