@@ -26,7 +26,7 @@ def test_the_result_is_the_last_line_and_the_web_stack_is_not_loaded(tmp_path):
     done = plyground(*arguments, cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert (done.returncode, done.stdout.splitlines()[-1]) == (0, "Game over! Winner: blue")
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "psutil" in loaded
+    assert "plyground.referee" in loaded
     assert not loaded & {"starlette", "fastapi", "uvicorn", "rich", "jinja2"}
     assert not (tmp_path / "log.txt").exists()
 

@@ -1,9 +1,4 @@
-"""A bot's process and all that it starts: finding them, and making sure that none is left.
-
-A process belongs to the family if it is in the bot's session, descends from a member, or has
-inherited the family's marker, an environment variable. The marker finds daemons, which have left
-both the session and their parents behind.
-"""
+"""A bot's process and all that it starts: starting it, and making sure that none is left."""
 
 from __future__ import annotations
 
@@ -12,17 +7,16 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import psutil
+if TYPE_CHECKING:
+    from plyground.referee._strays import Strays
 
 # A killed referee cannot clean up, so a shell stands guard over each bot. It sleeps on a pipe that
-# closes when the referee dies, and only then pays for starting Python to run this file.
+# closes when the referee dies, and only then pays for starting Python to run _strays.py.
 _GUARD = 'read leader; read never; [ "$leader" ] && kill -s KILL -- "-$leader"; exec "$@" "$leader"'
-
-_KILL_SECONDS = 2.0
 
 # Every bot and guard that this process runs now. No family needs to examine another's.
 _our_children: set[int] = set()
@@ -33,8 +27,8 @@ class Family:
 
     def __init__(self, arguments: list[str], folder: Path, environment: dict[str, str]) -> None:
         self._marker = f"PLYGROUND_BOT_{os.urandom(8).hex().upper()}"
-        self._older = set(psutil.pids())
-        self._members: set[psutil.Process] = set()
+        self._older = _all_pids()
+        self._strays: Strays | None = None
         self._lock = threading.Lock()
         self._is_gone = False
         self._guard = _start_guard(self._marker)
@@ -51,8 +45,8 @@ class Family:
     def survey(self) -> None:
         """Note the bot's descendants, which will be harder to recognise once they are orphans."""
         with self._lock:
-            if not self._is_gone:
-                _add_members(self._members, self._older, self.leader.pid, self._marker)
+            if not self._is_gone and (strays := self._possible_strays()):
+                strays.find()
 
     def interrupt(self, *, force: bool) -> None:
         """Ask the bot to exit, or with `force`, make it."""
@@ -72,10 +66,22 @@ class Family:
             self._is_gone = True
             if sys.platform != "win32":
                 _signal_group(self.leader.pid, signal.SIGKILL)
-            _kill_members(self._members, self._older, self.leader.pid, self._marker)
+            if strays := self._possible_strays():
+                strays.kill()
             _our_children.discard(self.leader.pid)
             self._dismiss_guard()
         return status
+
+    def _suspects(self) -> set[int]:
+        return _all_pids() - self._older - _our_children
+
+    def _possible_strays(self) -> Strays | None:
+        # Usually no process has appeared since the bot, and importing psutil would be time lost.
+        if self._strays is None and self._suspects():
+            from plyground.referee._strays import Strays
+
+            self._strays = Strays(self.leader.pid, self._marker, self._suspects)
+        return self._strays
 
     def _dismiss_guard(self) -> None:
         if self._guard:
@@ -109,7 +115,7 @@ def _spawn(
 def _start_guard(marker: str) -> subprocess.Popen[bytes] | None:
     if not os.path.exists("/bin/sh"):
         return None
-    sweep = [sys.executable, os.path.abspath(__file__), marker]
+    sweep = [sys.executable, str(Path(__file__).absolute().with_name("_strays.py")), marker]
     return _spawn(["/bin/sh", "-c", _GUARD, "plyground-guard", *sweep], subprocess.DEVNULL)
 
 
@@ -120,54 +126,9 @@ def _signal_group(leader: int, number: int) -> None:
             os.killpg(leader, number)
 
 
-def _add_members(
-    members: set[psutil.Process], older: set[int], leader: int | None, marker: str
-) -> None:
-    children: dict[int, list[psutil.Process]] = {}
-    for pid in set(psutil.pids()) - older - _our_children:
-        with suppress(psutil.Error, OSError):
-            process = psutil.Process(pid)
-            in_session = sys.platform != "win32" and os.getsid(pid) == leader
-            children.setdefault(process.ppid(), []).append(process)
-            if in_session or marker in process.environ():
-                members.add(process)
-    parents = [member.pid for member in members] + ([leader] if leader else [])
-    for parent in parents:
-        for child in children.pop(parent, []):
-            members.add(child)
-            parents.append(child.pid)
+def _all_pids() -> set[int]:
+    if sys.platform == "linux":
+        return {int(name) for name in os.listdir("/proc") if name.isdigit()}
+    import psutil
 
-
-def _kill_members(
-    members: set[psutil.Process], older: set[int], leader: int | None, marker: str
-) -> None:
-    """Kill and look again until nothing is left, since a member may be starting another."""
-    deadline = time.monotonic() + _KILL_SECONDS
-    while time.monotonic() < deadline:
-        _add_members(members, older, leader, marker)
-        members = {member for member in members if _kill(member)}
-        if not members:
-            return
-        time.sleep(0.002)
-
-
-def _kill(process: psutil.Process) -> bool:
-    """Whether the process was still running."""
-    try:
-        was_running = process.status() != psutil.STATUS_ZOMBIE
-        process.kill()
-    except psutil.Error:
-        return False
-    return was_running
-
-
-def _clean_up_after_referee(marker: str, leader: str) -> None:
-    # This process is the guard, which started just before the bot.
-    born = psutil.Process().create_time()
-    processes = psutil.process_iter(["create_time"], ad_value=0)
-    older = {process.pid for process in processes if process.info["create_time"] < born}
-    _kill_members(set(), older, int(leader) if leader else None, marker)
-
-
-if __name__ == "__main__":
-    _clean_up_after_referee(*sys.argv[1:])
+    return set(psutil.pids())

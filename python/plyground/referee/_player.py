@@ -9,13 +9,10 @@ import signal
 import time
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from plyground._user_text import printable, printable_lines
 from plyground.referee._command import resolve_command
-
-if TYPE_CHECKING:
-    from plyground.referee._process import BotProcess
+from plyground.referee._process import MAX_LINE_BYTES, BotProcess, LineTooLongError
 
 LOG_FILE = "log.txt"
 
@@ -88,9 +85,6 @@ class AbstractPlayer:
 
     def start(self) -> None:
         """Start the bot unless it is running. Raises `Forfeit` if it cannot be started."""
-        # A bot that imports this package for `run_bot` has no use for psutil.
-        from plyground.referee._process import BotProcess
-
         if self._is_running:
             return
         folder = Path(self._cwd).absolute()
@@ -114,8 +108,6 @@ class AbstractPlayer:
 
         Without `timeout`, the limit is the referee's, if one is running the game.
         """
-        from plyground.referee._process import MAX_LINE_BYTES, LineTooLongError
-
         process = self._process
         if process is None:
             raise RuntimeError("this bot has not been started: call start() in initialize_game()")
