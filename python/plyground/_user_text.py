@@ -1,6 +1,9 @@
 """Text that people and their programs wrote: reading it from files, and showing it safely."""
 
 import codecs
+import csv
+import os
+from collections.abc import Iterable
 from pathlib import Path
 
 
@@ -11,6 +14,12 @@ def read_text(path: Path, max_bytes: int) -> str:
     if len(data) > max_bytes:
         raise ValueError(f"the file is larger than the limit of {max_bytes:,} bytes")
     return decode(data)
+
+
+def read_typed_text(path: Path, max_bytes: int) -> str:
+    """Like `read_text`, with plain line ends, and plain spaces for those pasted from a web page."""
+    text = read_text(path, max_bytes)
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
 
 
 def decode(data: bytes) -> str:
@@ -32,3 +41,16 @@ def printable(text: str, limit: int | None = None) -> str:
 def printable_lines(text: str) -> str:
     """Like `printable`, but line breaks and indentation stay."""
     return "\n".join(printable(line.expandtabs(4)) for line in text.splitlines())
+
+
+def write_spreadsheet(path: str | os.PathLike[str], rows: Iterable[Iterable[object]]) -> None:
+    """Write a CSV file in which text stays text."""
+    # Without the byte-order mark, Excel garbles accented names.
+    with open(path, "w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file:
+        csv.writer(file).writerows(map(_inert, row) for row in rows)
+
+
+def _inert(cell: object) -> object:
+    """Keeps a spreadsheet from running a name as a formula."""
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+    return f"'{cell}" if is_formula else cell

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import csv
 import json
 import os
 from collections.abc import Iterator
 from dataclasses import asdict, astuple, fields
 from pathlib import Path
 
+from plyground._user_text import write_spreadsheet
 from plyground.record import GameRecord
 from plyground.tournament._config import Tournament
 from plyground.tournament._database import open_database
@@ -49,11 +49,8 @@ class Results:
 
     def save_csv(self, path: str | os.PathLike[str]) -> None:
         """Write the standings for a spreadsheet."""
-        # Without the byte-order mark, Excel garbles accented names.
-        with open(path, "w", encoding="utf-8-sig", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow(field.name for field in fields(Standing))
-            writer.writerows(map(_inert, astuple(row)) for row in self.standings)
+        headings = [field.name for field in fields(Standing)]
+        write_spreadsheet(path, [headings, *map(astuple, self.standings)])
 
     def save_html(self, path: str | os.PathLike[str]) -> None:
         """Write the report, and beside it NAME-games.html, which replays the games."""
@@ -71,9 +68,3 @@ class Results:
             raise FileNotFoundError(f"the games were in {self.db}, which is gone")
         with open_database(self.db, self._tournament) as database:
             yield from database.records()
-
-
-def _inert(cell: object) -> object:
-    """Keeps a spreadsheet from running a name as a formula."""
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula else cell
