@@ -1,4 +1,6 @@
-"""What `plyground referee` and `plyground tournament` share."""
+"""What the commands that run students' programs share."""
+
+from __future__ import annotations
 
 import os
 import signal
@@ -6,10 +8,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from plyground._user_text import printable_lines
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 
 class UnusableInput(click.ClickException):
@@ -61,6 +67,16 @@ def running_bots() -> Iterator[None]:
     finally:
         for number in numbers:
             signal.signal(number, signal.SIG_DFL)
+
+
+def progress_bar() -> Progress:
+    """Drawn on standard error, if that is a terminal, and gone afterwards."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
 
 
 def echo(text: str, *, err: bool = False) -> None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from plyground.cli._contest import OutputFile, echo, running_bots
+from plyground.cli._contest import OutputFile, echo, progress_bar, running_bots
 
 if TYPE_CHECKING:
     from plyground.tournament import Results
@@ -69,14 +69,7 @@ def command(
 
 @contextmanager
 def _progress_bar(db: Path) -> Iterator[Callable[[int, int], None]]:
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
+    with progress_bar() as bar:
 
         def show(played: int, total: int) -> None:
             if not bar.tasks:
