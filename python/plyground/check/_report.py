@@ -1,0 +1,95 @@
+"""What a check finds."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+Status = Literal["passed", "failed", "unchecked"]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One requirement of an assignment, and its share of the score."""
+
+    name: str
+    description: str
+    weight: float
+
+
+@dataclass(frozen=True)
+class Fault:
+    """A broken rule, and the shortest example of it that was found."""
+
+    rule: str
+    description: str
+    """The rule, in plain words."""
+    kind: str
+    """`wrong-answer`, or what happened instead of an answer, such as `exception` or `timeout`."""
+    calls: tuple[str, ...]
+    """Lines of Python, the last of which went wrong."""
+    expected: str
+    got: str
+    board: str | None = None
+    """The right board just before the last call."""
+    file: str | None = None
+    line: int | None = None
+    source: str | None = None
+    """The text of that line of that file."""
+    test: str = ""
+    """A test that fails until the fault is mended."""
+    _game: object = field(default=None, repr=False, compare=False)
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """The result of checking one submission. `print` it, or let a notebook draw it."""
+
+    assignment: str
+    submission: str
+    seed: int
+    rules: tuple[Rule, ...]
+    status: dict[str, Status]
+    """By rule name. A rule is unchecked, and earns nothing, when other faults hide it."""
+    faults: tuple[Fault, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def passed(self) -> bool:
+        return all(status == "passed" for status in self.status.values())
+
+    @property
+    def score(self) -> float:
+        """The weight of the rules that passed, as a share of all: from 0 to 1."""
+        earned = sum(rule.weight for rule in self.rules if self.status[rule.name] == "passed")
+        return earned / sum(rule.weight for rule in self.rules) if earned else 0.0
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `plyground check --json` prints for this submission."""
+        names = [entry.name for entry in fields(Fault) if not entry.name.startswith("_")]
+        report = {
+            "submission": self.submission,
+            "assignment": self.assignment,
+            "seed": self.seed,
+            "passed": self.passed,
+            "score": self.score,
+            "faults": [{name: getattr(fault, name) for name in names} for fault in self.faults],
+            "rules": [
+                {"rule": rule.name, "weight": rule.weight, "status": self.status[rule.name]}
+                for rule in self.rules
+            ],
+            "notes": self.notes,
+        }
+        plain: dict[str, Any] = json.loads(json.dumps(report))
+        return plain
+
+    def __repr__(self) -> str:
+        from plyground.check._text import report_text
+
+        return report_text(self).plain
+
+    def _repr_html_(self) -> str:
+        from plyground.check._html import report_html
+
+        return report_html(self)

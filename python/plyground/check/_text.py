@@ -1,0 +1,95 @@
+"""Reports as text, coloured where a terminal shows it."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from plyground._user_text import printable
+from plyground.check._report import Fault, Report
+
+UNCHECKED = "Not checked, and so not earned, until the faults are mended"
+
+
+def percent(score: float) -> str:
+    """Rounded down, so that only a full score reads 100%."""
+    return f"{math.floor(score * 100 + 1e-9)}%"
+
+
+def headline(report: Report) -> str:
+    passed = list(report.status.values()).count("passed")
+    return f"{passed} of {len(report.rules)} rules passed, score {percent(report.score)}"
+
+
+def unchecked(report: Report) -> list[str]:
+    return [name for name, status in report.status.items() if status == "unchecked"]
+
+
+def location(fault: Fault) -> str:
+    """Where in the student's code the trouble was, if that is known."""
+    place = f"{fault.file}, line {fault.line}" if fault.line else fault.file or ""
+    return printable(f"{place}: {fault.source}" if fault.source else place)
+
+
+def report_text(report: Report) -> Text:
+    parts = [Text(printable(report.submission), "bold")]
+    parts += [_paragraph(f"Note: {printable(note)}", "dim") for note in report.notes]
+    for fault in report.faults:
+        title = Text.assemble(("\nFAILED ", "bold red"), (fault.rule, "bold"))
+        parts += [title, _paragraph(fault.description), Text(), fault_text(fault)]
+    if names := unchecked(report):
+        parts.append(Text("\n") + _paragraph(f"{UNCHECKED}: {', '.join(names)}.", "yellow"))
+    gap = "\n" if report.faults or report.notes else ""
+    parts.append(Text(gap + headline(report), "bold green" if report.passed else "bold red"))
+    return Text("\n").join(parts)
+
+
+def fault_text(fault: Fault) -> Text:
+    return Text("\n").join(_fault_lines(fault))
+
+
+def _fault_lines(fault: Fault) -> Iterator[Text]:
+    yield Text(f"  call      {fault.calls[-1]}")
+    yield Text.assemble("  expected  ", (fault.expected, "green"))
+    yield Text.assemble("  got       ", (printable(fault.got), "red"))
+    if place := location(fault):
+        yield Text(f"  at        {place}")
+    if fault.board:
+        yield Text("\n  The board just before:", "dim")
+        yield Text(textwrap.indent(fault.board, "    "))
+    if len(fault.calls) > 1:
+        # Not indented, so that it can be pasted as it is.
+        yield Text("\n  A test that shows it:\n", "dim")
+        yield Text(fault.test.rstrip(), "cyan")
+
+
+def class_text(reports: Sequence[Report]) -> Text:
+    """A line for each submission, then the rules that were broken most."""
+    width = max(len(printable(report.submission)) for report in reports)
+    lines = []
+    for report in reports:
+        broken = ", ".join(dict.fromkeys(fault.rule for fault in report.faults))
+        score = (f"{percent(report.score):>4}", "green" if report.passed else "red")
+        line = Text.assemble(f"{printable(report.submission):{width}}  ", score, f"  {broken}")
+        line.rstrip()
+        lines.append(line)
+    failures = Counter(
+        rule for report in reports for rule in report.rules if report.status[rule.name] == "failed"
+    )
+    if failures:
+        lines.append(Text("\nBroken most often", "bold"))
+        width = max(len(rule.name) for rule in failures)
+        for rule, count in failures.most_common():
+            lines.append(Text(f"{count:4}  {rule.name:{width}}  {rule.description}"))
+    passed = sum(report.passed for report in reports)
+    mean = percent(sum(report.score for report in reports) / len(reports))
+    lines.append(Text(f"\n{passed} of {len(reports)} passed every rule; mean score {mean}", "bold"))
+    return Text("\n").join(lines)
+
+
+def _paragraph(text: str, style: str = "") -> Text:
+    return Text(textwrap.fill(text, 96, break_on_hyphens=False, break_long_words=False), style)

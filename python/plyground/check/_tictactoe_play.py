@@ -1,0 +1,159 @@
+"""The minimax assignment's `play` and `HumanPlayer`, whose wording and return values are free."""
+
+from __future__ import annotations
+
+import ast
+import random
+import re
+from typing import NamedTuple
+
+from plyground.check._examiner import Examiner, Miss, Step
+from plyground.check._tictactoe_positions import NEW_GAME, Moves, replay, setup
+
+_X_WINS: Moves = (0, 3, 1, 4, 2)
+_O_WINS: Moves = (0, 3, 1, 4, 8, 5)
+_DRAW: Moves = (0, 4, 8, 1, 7, 6, 2, 5, 3)
+_X_WINS_LAST: Moves = (0, 1, 2, 3, 4, 5, 7, 6, 8)
+
+_SAYS_DRAW = re.compile(r"\b(tied?|drawn?|stalemate)\b", re.IGNORECASE)
+_SAYS_WINNER = re.compile(r"\b([XO])\W*(?i:wins|won|has won|is the winner)\b")
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+
+_CAPTURE = "with redirect_stdout(StringIO()) as shown"
+_IMPORTS = "from contextlib import redirect_stdout; from io import StringIO"
+_PATCH = "from unittest.mock import patch"
+
+
+def smart_player(examiner: Examiner) -> str:
+    is_renamed = examiner.has("GeniusComputerPlayer") and not examiner.has("SmartComputerPlayer")
+    return "GeniusComputerPlayer" if is_renamed else "SmartComputerPlayer"
+
+
+def examine_play(examiner: Examiner) -> None:
+    rng = random.Random(examiner.seed)
+    games = [_X_WINS, _O_WINS, _DRAW, _X_WINS_LAST, *(_random_game(rng) for _ in range(40))]
+    for moves in games:
+        for option in ("", ", print_game=False"):
+            if "play" not in examiner.broken:
+                playing = Step(f"play(game, x_player, o_player{option})", "play", may_end=True)
+                result = Step("list(game.board)", "play", (repr(replay(moves).board),))
+                examiner.examine([*_players(examiner, moves, "play"), playing, result])
+    _examine_messages(examiner)
+
+
+def _random_game(rng: random.Random) -> Moves:
+    moves: Moves = ()
+    while (game := replay(moves)).empty_squares() and not game.current_winner:
+        moves = (*moves, rng.choice(game.available_moves()))
+    return moves
+
+
+def _players(examiner: Examiner, moves: Moves, rule: str) -> list[Step]:
+    """A game, and players who will make `moves` and then go on, if they are wrongly asked to."""
+    squares = [*moves, *replay(moves).available_moves()]
+    lines = []
+    for side, (letter, usual) in enumerate([("X", smart_player(examiner)), ("O", "HumanPlayer")]):
+        kinds = [kind for kind in (usual, "RandomComputerPlayer") if examiner.has(kind)]
+        name = letter.lower()
+        if not kinds:
+            lines.append(f"{name}_player = type('Player', (), {{'letter': {letter!r}}})()")
+        lines += [f"{name}_player = {kind}({letter!r})" for kind in kinds[:1]]
+        lines += [
+            f"{name}_moves = {squares[side::2]}",
+            f"{name}_player.get_move = lambda game: {name}_moves.pop(0)",
+        ]
+    return [NEW_GAME, *(Step(line, rule) for line in lines)]
+
+
+class _Transcript(NamedTuple):
+    script: list[Step]
+    lines: list[str]
+
+    @property
+    def sentences(self) -> set[str]:
+        """The lines that have words, made alike where only a letter or a square differs."""
+        plain = {re.sub(r"\b[XO]\b|\d", "#", _COLOUR.sub("", line)).strip() for line in self.lines}
+        return {line for line in plain if re.search(r"[^\W\d_XO]", line)}
+
+    def find(self, pattern: re.Pattern[str], letter: str | None = None) -> int | None:
+        """Counting from the end, the last line that matches, and names `letter` if one is given."""
+        for back, line in enumerate(reversed(self.lines), 1):
+            if (found := pattern.search(_COLOUR.sub("", line))) and letter in (None, found[1]):
+                return back
+        return None
+
+
+def _examine_messages(examiner: Examiner) -> None:
+    """Any wording will do, so each ending need only print something that the other does not."""
+    rule = "result-message"
+    transcripts = {}
+    if "play" in examiner.broken and examiner.broken["play"].is_costly:
+        return
+    for moves in (_X_WINS, _DRAW, _X_WINS_LAST, _O_WINS):
+        script = [
+            *_players(examiner, moves, rule),
+            Step(_IMPORTS, rule),
+            Step(f"{_CAPTURE}: play(game, x_player, o_player)", rule, may_end=True),
+        ]
+        answers = examiner.observe(
+            [*script, Step("shown.getvalue()[-9000:]", rule), Step("list(game.board)", rule)]
+        )
+        if answers[-1:] == [repr(replay(moves).board)] and isinstance(answers[-2], str):
+            lines = ast.literal_eval(answers[-2]).strip().splitlines()
+            transcripts[moves] = _Transcript(script, lines)
+    if _X_WINS not in transcripts or _DRAW not in transcripts:
+        return
+    examiner.tried.add(rule)
+    always = set.intersection(*(transcript.sentences for transcript in transcripts.values()))
+    draw = transcripts[_DRAW]
+    for moves, transcript in transcripts.items():
+        winner = replay(moves).current_winner
+        news = _Transcript(
+            [],
+            [
+                line if _Transcript([], [line]).sentences - always else ""
+                for line in transcript.lines
+            ],
+        )
+        wrong = [transcript.find(_SAYS_WINNER, letter) for letter in "XO" if letter != winner]
+        wrong.append(news.find(_SAYS_DRAW) if winner else None)
+        contrast = draw if winner else transcripts[_X_WINS]
+        is_mute = winner != "O" and transcript.sentences <= contrast.sentences
+        back = next(filter(None, wrong), 1 if is_mute else None)
+        if back:
+            examiner.broken.setdefault(rule, _wrong_message(transcript, back, winner))
+            return
+
+
+def _wrong_message(transcript: _Transcript, back: int, winner: str | None) -> Miss:
+    rule = "result-message"
+    example = repr(f"{winner} wins!" if winner else "It's a tie!")
+    code = (
+        f"shown.getvalue().strip().splitlines()[-{back}]"
+        if transcript.lines
+        else "shown.getvalue()"
+    )
+    got = repr(transcript.lines[-back] if transcript.lines else "")
+    script = [*transcript.script, Step(code, rule, (example,))]
+    return Miss(script, got, rule, assertion=f"!= {got}  # The wording is up to you.")
+
+
+def examine_human(examiner: Examiner) -> None:
+    rule = "human-input"
+    typing = "with patch('builtins.input', side_effect={}) as keyboard"
+    for bad in ([], ["#"], ["4"], ["9"], ["-1"], [""], ["two"], ["1.5"], ["#", "4", "99", "x"]):
+        for square in range(9) if not bad else [0]:
+            if rule in examiner.broken:
+                continue
+            asking = f"{typing.format([*bad, str(square)])}, {_CAPTURE[5:]}"
+            script = [
+                *setup((4,) if square != 4 else (0,)),
+                Step(f"{_IMPORTS}; {_PATCH}", rule),
+                Step(f"{asking}: move = HumanPlayer('O').get_move(game)", rule),
+                Step("move", rule, (repr(square),)),
+            ]
+            if bad:
+                # The error may be printed, or be part of the next prompt.
+                told = "shown.getvalue() != '' or keyboard.mock_calls[0] != keyboard.mock_calls[1]"
+                script.append(Step(told, rule, ("True",)))
+            examiner.examine(script)

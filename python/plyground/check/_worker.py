@@ -1,0 +1,282 @@
+"""The process that runs a submission. It is told lines of Python, and never the right answers.
+
+This file is run as a script and imports nothing from plyground. Each request and each reply is a
+line of JSON. What must survive a kill goes in a shared file: two counters, then a `Spot`.
+"""
+
+from __future__ import annotations
+
+import __future__
+
+import ast
+import base64
+import importlib.util
+import io
+import json
+import linecache
+import mmap
+import os
+import pickle
+import random
+import sys
+import sysconfig
+import threading
+import time
+import traceback
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache
+from importlib.machinery import ModuleSpec
+from types import CodeType, FrameType, ModuleType, SimpleNamespace
+from typing import Any
+
+SHARED_BYTES = 2048
+SPOT_AT = 16
+MEMORY_BYTES = 512 * 2**20
+_FILE_BYTES = 64 * 2**20
+_ANSWER_CHARACTERS = 50_000
+_LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
+
+Spot = tuple[str, int] | tuple[None, None]
+"""A file and a line of the student's code."""
+
+
+class AskedForInput(BaseException):
+    """Not an EOFError, which a loop that asks again would swallow."""
+
+
+class TooMuchOutput(BaseException):
+    """One call has printed more than it may."""
+
+
+class Keyboard(io.TextIOBase):
+    def readline(self, size: int | None = -1) -> Any:
+        raise AskedForInput
+
+    read = readline
+
+
+class Screen(io.RawIOBase):
+    """Counts what is printed, and keeps none of it."""
+
+    written = 0
+    limit = 0
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 1
+
+    def write(self, data: Any) -> int:
+        self.written += len(data)
+        if self.written > self.limit:
+            raise TooMuchOutput
+        return len(data)
+
+
+class Worker:
+    """Answers the requests `load` and `run`, and is the importer of the submission's modules."""
+
+    def __init__(self, shared: mmap.mmap, program: dict[str, Any]) -> None:
+        self.counters = memoryview(shared)[:SPOT_AT].cast("q")
+        self.program = program
+        self.modules: dict[str, dict[str, Any]] = program["modules"]
+        self.names: dict[str, object] = {}
+        self.troubles: list[list[Any]] = []
+        self.screen = Screen()
+        self.output = io.TextIOWrapper(io.BufferedWriter(self.screen), "utf-8", "replace")
+        self.folder = os.getcwd()
+        sys.stdin, sys.stdout, sys.stderr = Keyboard(), self.output, self.output
+        sys.path[:1] = [self.folder, *program["path"]]
+        sys.meta_path.insert(0, self)
+        sys.argv = ["submission"]
+        time.sleep = lambda seconds: None  # type: ignore[assignment]
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name == "plyground" and self.modules:
+            raise ImportError("a submission may not use plyground, which holds the answers")
+        if name not in self.modules:
+            return None
+        file = os.path.join(self.folder, self.modules[name]["file"])
+        return importlib.util.spec_from_file_location(name, file, loader=self)  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        """Run a module a statement at a time, so that one failure leaves the rest defined."""
+        entry = self.modules[module.__name__]
+        for name, other in self.modules.items():
+            if other["file"] == entry["file"]:
+                sys.modules[name] = module
+        for index, code in enumerate(_statements(entry["source"], entry["file"])):
+            if (number := entry["first_statement"] + index) not in self.program["skipped"]:
+                self.counters[0] += 1
+                self.counters[1] = number
+                try:
+                    exec(code, vars(module))
+                except BaseException as error:
+                    self.troubles.append([number, *_describe(error)])
+                    self.screen.limit += self.screen.written
+
+    def load(self, output: int) -> dict[str, Any]:
+        """Start from freshly imported modules, and say where each wanted name was found."""
+        random.seed(0)
+        self.screen.limit = self.screen.written + output
+        self.troubles, self.names, homes = [], {}, {}
+        for name in self.modules:
+            sys.modules.pop(name, None)
+        if self.program["pickle"]:
+            try:
+                self.names = pickle.loads(base64.b64decode(self.program["pickle"]))
+            except Exception as error:
+                self.troubles.append([None, *_describe(error)])
+            homes = dict.fromkeys(self.names, "")
+        loaded = {name: importlib.import_module(name) for name in self.program["imports"]}
+        for name, home in self.program["wanted"].items():
+            for module in sorted(loaded, key=lambda module: module != home):
+                if name not in homes and callable(found := vars(loaded[module]).get(name)):
+                    self.names[name], homes[name] = found, module
+        self.names.setdefault("Player", lambda name, symbol: SimpleNamespace(**locals()))
+        return {"homes": homes, "troubles": self.troubles}
+
+    def run(self, lines: list[str], output: int, seed: int | None, effort: int) -> dict[str, Any]:
+        """Answer each line. Up to `effort` function calls are counted, as a measure of speed."""
+        answers: list[str | list[Any]] = []
+        namespace, screen, counters = dict(self.names), self.screen, self.counters
+        calls = 0
+
+        def count(frame: FrameType, event: str, argument: object) -> None:
+            nonlocal calls
+            calls += 1
+            if calls >= effort:
+                sys.setprofile(None)
+
+        if seed is not None:
+            random.seed(seed)
+        before = seed is not None and random.getstate()
+        for counters[1], line in enumerate(lines):
+            counters[0] += 1
+            screen.limit = screen.written + output
+            code = _compile(line)
+            try:
+                if effort:
+                    sys.setprofile(count)
+                answers.append(repr(_plain(eval(code, namespace)))[:_ANSWER_CHARACTERS])
+            except BaseException as error:
+                answers.append(_describe(error))
+                if isinstance(error, (MemoryError, TooMuchOutput)):
+                    break
+        sys.setprofile(None)
+        with suppress(ValueError, TooMuchOutput):
+            self.output.flush()
+        is_random = seed is not None and random.getstate() != before
+        return {"answers": answers, "effort": calls, "random": is_random, "printed": screen.written}
+
+
+@lru_cache
+def _statements(source: str, file: str) -> list[CodeType]:
+    linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
+    tree = ast.parse(source)
+    flags = compile(tree, file, "exec", dont_inherit=True).co_flags
+    flags &= __future__.annotations.compiler_flag
+    return [compile(ast.Module([node], []), file, "exec", flags, True) for node in tree.body]
+
+
+@lru_cache(maxsize=4096)
+def _compile(line: str) -> CodeType:
+    try:
+        return compile(line, "<check>", "eval")
+    except SyntaxError:
+        return compile(line, "<check>", "exec")
+
+
+def _plain(value: Any) -> object:
+    """An enum member or a NumPy scalar as the built-in value that it equals."""
+    if value is None or type(value) in (bool, int, str):
+        return value
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    if isinstance(value, str):
+        return "".join(value)
+    if type(value).__module__ == "numpy" and value.shape == ():
+        return value.item()
+    return int(value) if isinstance(value, int) else value
+
+
+def _describe(error: BaseException) -> list[Any]:
+    """The kind of trouble, its text and its `Spot`."""
+    spot = _spot(reversed(list(traceback.walk_tb(error.__traceback__))))
+    traceback.clear_frames(error.__traceback__)
+    kinds = {
+        AskedForInput: "input",
+        TooMuchOutput: "output",
+        MemoryError: "memory",
+        SystemExit: "exit",
+    }
+    text = type(error).__name__
+    with suppress(Exception):
+        text += f": {error}"[:1000] if str(error) else ""
+    return [kinds.get(type(error), "exception"), text, *spot]
+
+
+def _spot(innermost_first: Iterable[tuple[FrameType, int]]) -> Spot:
+    for frame, line in innermost_first:
+        file = frame.f_code.co_filename
+        is_ours = file == __file__ or file.startswith(_LIBRARIES)
+        if not is_ours and (not file.startswith("<") or file.startswith("<ipython")):
+            return file, line
+    return None, None
+
+
+def _publish_spot(shared: mmap.mmap, thread: int) -> None:
+    """Keep saying which line is running, so that an endless loop can be pointed at."""
+    never = threading.Event()
+    while not never.wait(0.2):
+        with suppress(Exception):
+            spot = _spot(traceback.walk_stack(sys._current_frames()[thread]))
+            shared[SPOT_AT:] = json.dumps(spot).encode().ljust(SHARED_BYTES - SPOT_AT)
+
+
+def _limit_resources() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        limits = {
+            resource.RLIMIT_DATA: MEMORY_BYTES,
+            resource.RLIMIT_FSIZE: _FILE_BYTES,
+            resource.RLIMIT_CORE: 0,
+        }
+        for kind, limit in limits.items():
+            with suppress(ValueError, OSError):
+                resource.setrlimit(kind, (limit, limit))
+
+
+def main(shared_file: str) -> None:
+    # The pipes move out of the way of whatever the submission reads and prints.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for descriptor in (0, 1, 2):
+        os.dup2(nowhere, descriptor)
+    with open(shared_file, "r+b") as file:
+        shared = mmap.mmap(file.fileno(), SHARED_BYTES)
+    threading.Thread(
+        target=_publish_spot, args=(shared, threading.get_ident()), daemon=True
+    ).start()
+    _limit_resources()
+
+    def reply(message: object) -> None:
+        replies.write(json.dumps(message).encode() + b"\n")
+        replies.flush()
+
+    worker = Worker(shared, json.loads(requests.readline()))
+    reply({"pid": os.getpid()})
+    for request in requests:
+        verb, arguments = json.loads(request)
+        reply(getattr(worker, verb)(**arguments))
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

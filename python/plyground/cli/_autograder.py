@@ -1,0 +1,31 @@
+"""`plyground autograder`: build the zip that Gradescope takes."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from plyground.cli._contest import OutputFile, echo, running_bots
+from plyground.cli._grading import grading_options
+
+
+@click.command()
+@grading_options
+@click.option("--output", "-o", type=OutputFile(), default="autograder.zip", show_default=True)
+@click.option(
+    "--wheel",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A Linux x86-64 wheel of plyground.  [default: the installed one]",
+)
+def command(assignment: str, output: Path, **settings: Any) -> None:
+    """Build a Gradescope autograder for builders, se4 or tictactoe."""
+    from plyground.check import build_autograder
+
+    if output.suffix.lower() != ".zip":
+        raise click.UsageError(f"Gradescope takes a zip, so name the output {output.stem}.zip.")
+    with running_bots():
+        build_autograder(assignment, output, **settings)
+    points = settings["points"]
+    echo(
+        f"Upload {output} under Configure Autograder, and set the autograder's points to {points:g}."
+    )

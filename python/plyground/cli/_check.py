@@ -1,0 +1,120 @@
+"""`plyground check`: compare submissions with the reference."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from plyground.cli._contest import OutputFile, echo, progress_bar, running_bots
+from plyground.cli._grading import grading_options
+
+if TYPE_CHECKING:
+    from plyground.check import Report
+
+
+@click.command()
+@grading_options
+@click.argument("paths", nargs=-1, metavar="PATH...")
+@click.option("--rules", "list_rules", is_flag=True, help="List the rules and weights, and stop.")
+@click.option("--details", is_flag=True, help="Show every report, even for several submissions.")
+@click.option(
+    "--jobs", "-j", type=int, metavar="N", help="Submissions at once.  [default: one a core]"
+)
+@click.option("--csv", type=OutputFile(), help="Save a grade book for a spreadsheet.")
+@click.option("--gradescope", type=OutputFile(), help="Save one submission's results.json.")
+@click.option("--json", "as_json", is_flag=True, help="Print the reports as JSON and nothing else.")
+def command(
+    assignment: str,
+    paths: tuple[str, ...],
+    list_rules: bool,
+    details: bool,
+    csv: Path | None,
+    gradescope: Path | None,
+    as_json: bool,
+    points: float,
+    visibility: str,
+    **settings: Any,
+) -> None:
+    """Check students' code against the reference, and show each rule that it breaks.
+
+    ASSIGNMENT is builders, se4 or tictactoe. Each PATH is one submission: a file, a folder or a
+    zip. The code runs with your rights: this is no sandbox.
+    """
+    from plyground.check import gradescope_results, save_grade_book
+    from plyground.check._grades import check_grading
+
+    with running_bots():
+        if list_rules:
+            _print_rules(assignment, settings["weights"], as_json)
+            return
+        submissions = _submissions(assignment, paths)
+        if gradescope and len(submissions) > 1:
+            raise click.UsageError("--gradescope takes one submission, as Gradescope does.")
+        for output in filter(None, (csv, gradescope)):
+            if output.suffix.lower() in (".py", ".zip"):
+                raise click.UsageError(f"{output} looks like a submission; name a file to write.")
+        check_grading(points)
+        reports = _check_all(assignment, submissions, settings)
+        if as_json:
+            echo(json.dumps([report.to_dict() for report in reports], indent=2))
+        else:
+            _print_reports(reports, details)
+        if csv:
+            save_grade_book(reports, csv, points=points)
+        if gradescope:
+            results = gradescope_results(reports[0], points=points, visibility=visibility)
+            gradescope.write_text(json.dumps(results, indent=2), "utf-8")
+    sys.exit(0 if all(report.passed for report in reports) else 1)
+
+
+def _submissions(assignment: str, paths: tuple[str, ...]) -> list[str]:
+    if not paths:
+        raise click.UsageError("Name a submission to check: a file, a folder or a zip.")
+    named = [Path(path) for path in paths]
+    games = {path.parent for path in named if path.name.lower() == "game.py"}
+    # game.py and the player.py beside it are one submission.
+    return [
+        text
+        for text, path in zip(paths, named, strict=True)
+        if not (
+            assignment == "tictactoe" and path.name.lower() == "player.py" and path.parent in games
+        )
+    ]
+
+
+def _check_all(assignment: str, paths: list[str], settings: dict[str, Any]) -> list[Report]:
+    from plyground.check import check_many
+
+    with progress_bar() as bar:
+        task = bar.add_task("Checking", total=len(paths))
+        return check_many(assignment, paths, on_report=lambda _: bar.advance(task), **settings)
+
+
+def _print_reports(reports: list[Report], details: bool) -> None:
+    from rich.console import Console
+
+    from plyground.check._text import class_text, report_text
+
+    texts = [report_text(report) for report in reports if details or len(reports) == 1]
+    texts += [class_text(reports)] if len(reports) > 1 else []
+    console = Console(soft_wrap=True)
+    with console.capture() as capture:
+        for text in texts:
+            console.print(text, end="\n\n")
+    echo(capture.get().rstrip())
+
+
+def _print_rules(assignment: str, weights: dict[str, float], as_json: bool) -> None:
+    from plyground.check import rules
+
+    listed = rules(assignment, weights)
+    if as_json:
+        echo(json.dumps([vars(rule) for rule in listed], indent=2))
+        return
+    width = max(len(rule.name) for rule in listed)
+    for rule in listed:
+        echo(f"{rule.name:{width}}  {rule.weight:g}  {rule.description}")
