@@ -41,6 +41,11 @@ def test_notepad_and_accents(read, encoding):
     assert list(agents.values()) == [Agent("zoë", "python zoë.py"), Agent("José R", "b")]
 
 
+def test_pasted_spaces_and_old_line_ends(read):
+    text = f'{GAME}{AGENTS}cy = "python cy.py"'.replace(" ", "\xa0").replace("\n", "\r")
+    assert read(text).agents["cy"].command == "python cy.py"
+
+
 def test_both_encodings_of_an_accent_are_one_name(read):
     text = f'{GAME}[groups]\nA = ["zo\u00eb", "bob"]\n[agents]\nzoe\u0308 = "a"\nbob = "b"'
     assert read(text).groups == {"A": ["zoë", "bob"]}

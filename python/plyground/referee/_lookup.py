@@ -29,7 +29,7 @@ def find_game(name: str, folder: Path) -> type[AbstractGame]:
     module, _, attribute = (name if ":" in name else _installed(name)).rpartition(":")
     if module.endswith(".py"):
         folder, module = (folder / module).parent, Path(module).stem
-    if (search_path := str(folder.absolute())) not in sys.path:
+    if ":" in name and (search_path := str(folder.absolute())) not in sys.path:
         sys.path.insert(0, search_path)
     try:
         game = getattr(importlib.import_module(module), attribute)

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from plyground._user_text import printable, read_text
+from plyground._user_text import printable, read_typed_text
 from plyground.referee._command import split_command
 
 _MAX_RUN_FILE_BYTES = 65_536
@@ -57,7 +57,7 @@ def _read_folder(name: str, folder: str, base: Path) -> Agent:
     if path is None:
         raise ValueError(f"the folder {base / folder} needs a run.txt: {shape}")
     try:
-        text = read_text(path, _MAX_RUN_FILE_BYTES)
+        text = read_typed_text(path, _MAX_RUN_FILE_BYTES)
         lines = [line.strip() for line in text.splitlines() if line.strip()]
         if len(lines) < 2:
             raise ValueError(f"it must have {shape}")

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from plyground._user_text import printable, read_text
+from plyground._user_text import printable, read_typed_text
 from plyground.record import COLOURS
 from plyground.referee._lookup import built_in_name, find_game
 from plyground.referee._referee import check_seconds, check_symbols
@@ -55,7 +55,7 @@ class Tournament:
 def read_tournament(path: Path) -> Tournament:
     """Raises ValueError, naming the file and the key, for any mistake."""
     try:
-        return _read(path, _parse(read_text(path, _MAX_FILE_BYTES)))
+        return _read(path, _parse(read_typed_text(path, _MAX_FILE_BYTES)))
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
