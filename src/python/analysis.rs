@@ -8,6 +8,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
+use super::arguments::{bounded, integer, quoted, wrong_type};
 use super::courses;
 use super::pickling::{Recipe, recipe};
 use super::position::Position;
@@ -133,18 +134,34 @@ impl Options {
     }
 }
 
-fn count(name: &str, value: i64, most: i64) -> PyResult<u64> {
-    if (1..=most).contains(&value) {
-        return Ok(value as u64);
-    }
-    let range = if value < 1 { "at least 1".into() } else { format!("at most {most}") };
-    Err(PyValueError::new_err(format!("{name} must be {range}, not {value}")))
+type Optional<'a, 'py> = Option<&'a Bound<'py, PyAny>>;
+
+fn count(value: Optional, name: &str, most: i64) -> PyResult<Option<u64>> {
+    value.map(|value| Ok(bounded(value, name, 1..=most)? as u64)).transpose()
 }
 
-fn duration(seconds: f64) -> PyResult<Duration> {
-    Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds > 0.0).ok_or_else(|| {
+fn thread_count(threads: &Bound<'_, PyAny>) -> PyResult<usize> {
+    Ok(bounded(threads, "threads", 1..=MAX_THREADS)? as usize)
+}
+
+fn duration(seconds: &Bound<'_, PyAny>) -> PyResult<Duration> {
+    let number = match seconds.extract::<f64>() {
+        Err(error) if error.is_instance_of::<PyTypeError>(seconds.py()) => {
+            return Err(wrong_type(seconds, "seconds must be a number"));
+        }
+        number => number.ok().filter(|&number| number > 0.0),
+    };
+    number.and_then(|number| Duration::try_from_secs_f64(number).ok()).ok_or_else(|| {
+        let seconds = quoted(seconds);
         PyValueError::new_err(format!("seconds must be a finite number above 0, not {seconds}"))
     })
+}
+
+/// The low 64 bits of any integer, or a fresh seed.
+fn seed_from(seed: Optional) -> PyResult<u64> {
+    let Some(seed) = seed else { return Ok(RandomState::new().hash_one(())) };
+    integer(seed, "seed")?;
+    seed.call_method0("__index__")?.bitand(u64::MAX)?.extract()
 }
 
 fn level_named(name: &str) -> PyResult<Level> {
@@ -163,37 +180,32 @@ fn level_named(name: &str) -> PyResult<Level> {
 #[pyo3(signature = (game, seconds=None, *, depth=None, nodes=None, level=None, seed=None, threads=1))]
 pub fn analyse(
     game: &Bound<'_, PyAny>,
-    seconds: Option<f64>,
-    depth: Option<i64>,
-    nodes: Option<i64>,
+    seconds: Optional,
+    depth: Optional,
+    nodes: Optional,
     level: Option<&str>,
-    seed: Option<i128>,
-    threads: i64,
+    seed: Optional,
+    #[pyo3(from_py_with = thread_count)] threads: usize,
 ) -> PyResult<Analysis> {
     let level = level.map_or(Ok(Level::FULL), level_named)?;
     let unlimited = depth.is_none() && nodes.is_none() && level.nodes.is_none();
     let limits = Limits {
         time: seconds.map(duration).transpose()?.or(unlimited.then_some(DEFAULT_TIME)),
-        depth: depth
-            .map(|depth| count("depth", depth, MAX_DEPTH.into()))
-            .transpose()?
-            .map(|depth| depth as u32),
-        nodes: nodes.map(|nodes| count("nodes", nodes, i64::MAX)).transpose()?,
-        helpers: count("threads", threads, MAX_THREADS)? as usize - 1,
+        depth: count(depth, "depth", MAX_DEPTH.into())?.map(|depth| depth as u32),
+        nodes: count(nodes, "nodes", i64::MAX)?,
+        helpers: threads - 1,
     };
-    let seed = seed.map_or_else(|| RandomState::new().hash_one(()), |seed| seed as u64);
-    let options = Options { limits, level, seed };
+    let options = Options { limits, level, seed: seed_from(seed)? };
 
     if let Ok(position) = game.cast::<Position>() {
         return position.get().0.analyse(game.py(), &options);
     }
-    if let Some(analysis) = courses::analyse(game, &options) {
-        return analysis;
-    }
-    let kind = game.get_type().name()?;
-    Err(PyTypeError::new_err(format!(
-        "game must be a Position, BuildersGame, Board, TicTacToe or rest.Game, not {kind}"
-    )))
+    courses::analyse(game, &options).unwrap_or_else(|| {
+        Err(wrong_type(
+            game,
+            "game must be a Position, BuildersGame, Board, TicTacToe or rest.Game",
+        ))
+    })
 }
 
 /// The best move in `game`, in that object's own form of a move. See `analyse` for the arguments.
@@ -201,12 +213,12 @@ pub fn analyse(
 #[pyo3(signature = (game, seconds=None, *, depth=None, nodes=None, level=None, seed=None, threads=1))]
 pub fn best_move(
     game: &Bound<'_, PyAny>,
-    seconds: Option<f64>,
-    depth: Option<i64>,
-    nodes: Option<i64>,
+    seconds: Optional,
+    depth: Optional,
+    nodes: Optional,
     level: Option<&str>,
-    seed: Option<i128>,
-    threads: i64,
+    seed: Optional,
+    #[pyo3(from_py_with = thread_count)] threads: usize,
 ) -> PyResult<Py<PyAny>> {
     Ok(analyse(game, seconds, depth, nodes, level, seed, threads)?.best_move)
 }

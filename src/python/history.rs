@@ -1,15 +1,18 @@
 //! A position of any game together with the moves that led to it, and the registry of games.
 
 use std::any::Any;
+use std::fmt::Display;
 use std::hash::{DefaultHasher, Hasher};
 use std::sync::Arc;
 
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyString;
 
 use super::analysis::{Analysis, Options, Signals};
 use super::errors::IllegalMoveError;
 use crate::game::{Cell, Game, Outcome, Side};
-use crate::rules::{builders::Builders, lasker::LaskerMorris, tictactoe::TicTacToe};
+use crate::rules::{builders::Builders, lasker::LaskerMorris, tictactoe, tictactoe::TicTacToe};
 use crate::search::Search;
 
 type Start = fn() -> Arc<dyn AnyHistory>;
@@ -57,7 +60,7 @@ pub trait AnyHistory: Any + Send + Sync {
     fn cells(&self) -> Vec<Cell>;
     fn hands(&self) -> Option<[u8; 2]>;
     fn diagram(&self) -> String;
-    fn legal_moves(&self) -> Vec<String>;
+    fn legal_moves<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>>;
     fn play(self: Arc<Self>, text: &str) -> PyResult<Arc<dyn AnyHistory>>;
     fn perft(&self, depth: u32, signals: &mut Signals) -> u64;
     fn analyse(&self, py: Python<'_>, options: &Options) -> PyResult<Analysis>;
@@ -98,8 +101,10 @@ impl<G: Search> AnyHistory for History<G> {
         self.position.to_string()
     }
 
-    fn legal_moves(&self) -> Vec<String> {
-        self.position.legal_moves().iter().map(ToString::to_string).collect()
+    fn legal_moves<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
+        let mut moves = Vec::with_capacity(64);
+        self.position.each_move(|mv| moves.push(spell(py, mv)));
+        moves
     }
 
     fn play(self: Arc<Self>, text: &str) -> PyResult<Arc<dyn AnyHistory>> {
@@ -125,6 +130,16 @@ impl<G: Search> AnyHistory for History<G> {
         let mut hasher = DefaultHasher::new();
         self.position.hash(&mut hasher);
         hasher.finish()
+    }
+}
+
+/// Making strings is most of the cost of listing moves, so tic-tac-toe's nine are kept.
+fn spell<M: Display + 'static>(py: Python<'_>, mv: M) -> Bound<'_, PyString> {
+    static SQUARES: [PyOnceLock<Py<PyString>>; 9] = [const { PyOnceLock::new() }; 9];
+    let new = || PyString::new(py, &mv.to_string());
+    match (&mv as &dyn Any).downcast_ref::<tictactoe::Square>() {
+        Some(square) => SQUARES[square.index()].get_or_init(py, || new().unbind()).bind(py).clone(),
+        None => new(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The extension module `plyground._core`: convert, call the rules, convert back.
 
 mod analysis;
+mod arguments;
 mod courses;
 mod errors;
 mod history;
@@ -15,7 +16,8 @@ use pyo3::types::PyTuple;
 use crate::rules::lasker::MILL_NAMES;
 use crate::search::Level;
 
-#[pymodule]
+// The course classes borrow from Python lists, which only the GIL makes safe.
+#[pymodule(gil_used = true)]
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let py = module.py();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;

@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use super::analysis::Signals;
+use super::arguments::{bounded, wrong_type};
 use super::history::{AnyHistory, GAMES};
 use super::pickling::{Recipe, recipe};
 
@@ -124,8 +125,8 @@ impl Position {
     }
 
     /// Every legal move; none once the game is over.
-    fn legal_moves(&self) -> Vec<String> {
-        self.0.legal_moves()
+    fn legal_moves<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyString>> {
+        self.0.legal_moves(py)
     }
 
     /// The position after `move`.
@@ -134,19 +135,14 @@ impl Position {
     /// rules forbid.
     fn play(&self, r#move: &Bound<'_, PyAny>) -> PyResult<Self> {
         let Ok(text) = r#move.cast::<PyString>() else {
-            let kind = r#move.get_type().name()?;
-            return Err(PyTypeError::new_err(format!(
-                "a move is a string, such as one of legal_moves(), not {kind}"
-            )));
+            return Err(wrong_type(r#move, "a move is a string, such as one of legal_moves()"));
         };
         self.0.clone().play(&text.to_string_lossy()).map(Self)
     }
 
     /// The number of move sequences of length `depth`.
-    fn perft(&self, py: Python<'_>, depth: i64) -> PyResult<u64> {
-        let depth = u32::try_from(depth).map_err(|_| {
-            PyValueError::new_err(format!("depth must be a number of moves, not {depth}"))
-        })?;
+    fn perft(&self, py: Python<'_>, depth: &Bound<'_, PyAny>) -> PyResult<u64> {
+        let depth = bounded(depth, "depth", 0..=u32::MAX.into())? as u32;
         Signals::detach(py, |signals| self.0.perft(depth, signals))
     }
 

@@ -2,42 +2,23 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use super::arguments::integer;
+use super::builders_calls::{self as calls, Argument, LETTERS, Refusal, arguments, square};
 use super::object::CourseObject;
 use super::print_lines;
 use crate::game::{Game, Side};
 use crate::python::analysis::{Analysis, Options};
 use crate::python::history::{self, read_move};
 use crate::python::position::Position;
-use crate::rules::builders::{Builders, Illegal, Move, Square};
-
-const LETTERS: [&str; 2] = ["x", "o"];
-
-type Argument<'a, 'py> = &'a Bound<'py, PyAny>;
+use crate::rules::builders::{Builders, Illegal, Move};
 
 #[derive(Default)]
 struct State {
     position: Builders,
     moves: Vec<Move>,
-}
-
-enum Refusal {
-    Rule(Illegal),
-    OffBoard(&'static str),
-    NotTurnOf(Side),
-    /// An argument is of the wrong type.
-    Error(PyErr),
-}
-
-impl From<PyErr> for Refusal {
-    fn from(error: PyErr) -> Self {
-        Self::Error(error)
-    }
 }
 
 /// A two-player game on a 5x5 grid. Player A is "x" and player B is "o".
@@ -94,7 +75,7 @@ impl BuildersGame {
         col2: Argument,
         player: Argument,
     ) -> PyResult<bool> {
-        self.play(self.placement([row1, col1, row2, col2], player))
+        self.play(calls::placement(self.position(), [row1, col1, row2, col2], player))
     }
 
     /// Move a builder one step, build next to it and return True; or return False if refused.
@@ -132,7 +113,7 @@ impl BuildersGame {
         col2: Argument,
         player: Argument,
     ) -> PyResult<Option<String>> {
-        self.explain(self.placement([row1, col1, row2, col2], player))
+        self.explain(calls::placement(self.position(), [row1, col1, row2, col2], player))
     }
 
     /// Return the arguments of every call that would be accepted now.
@@ -206,94 +187,18 @@ impl BuildersGame {
     }
 
     fn explain(&self, call: Result<Move, Refusal>) -> PyResult<Option<String>> {
-        Ok(match call.and_then(|mv| self.position().check(mv).map_err(Refusal::Rule)) {
-            Ok(()) => None,
-            Err(Refusal::Rule(rule)) => Some(in_rows_and_columns(&rule.to_string())),
-            Err(Refusal::OffBoard(name)) => {
-                Some(format!("{name} is off the board; rows and columns go from 0 to 4"))
-            }
-            Err(Refusal::NotTurnOf(side)) => {
-                Some(format!("it is the turn of player '{}'", LETTERS[side]))
-            }
-            Err(Refusal::Error(error)) => return Err(error),
-        })
+        let checked = call.and_then(|mv| self.position().check(mv).map_err(Refusal::Rule));
+        checked.err().map(Refusal::into_words).transpose()
     }
 
-    /// Arguments are read in the order of the assignment's solution, and as leniently, so that a
-    /// call which it answers with False never raises here.
-    fn placement(&self, numbers: [Argument; 4], player: Argument) -> Result<Move, Refusal> {
-        let position = self.position();
-        if !position.is_placing() {
-            return Err(Refusal::Rule(Illegal::AlreadyPlaced));
-        }
-        if !player.eq(LETTERS[position.turn()])? {
-            return Err(Refusal::NotTurnOf(position.turn()));
-        }
-        let [row1, col1, row2, col2] = numbers;
-        let one = square(lenient(row1, "row1")?, lenient(col1, "col1")?);
-        Ok(Move::place(one, square(lenient(row2, "row2")?, lenient(col2, "col2")?)))
-    }
-
+    /// A finished game refuses a move before it looks at the arguments.
     #[inline]
     fn step(&self, numbers: [Argument; 6]) -> Result<Move, Refusal> {
-        let [from_row, from_col, to_row, to_col, build_row, build_col] = numbers;
-        let read = || {
-            let to = square(coordinate(to_row, "to_row")?, coordinate(to_col, "to_col")?);
-            let build =
-                square(coordinate(build_row, "build_row")?, coordinate(build_col, "build_col")?);
-            let from = square(origin(from_row, "from_row")?, origin(from_col, "from_col")?);
-            Ok(Move::Step { from, to, build })
-        };
-        read().map_err(|refusal| match self.position().outcome() {
+        calls::step(numbers).map_err(|refusal| match self.position().outcome() {
             Some(_) => Refusal::Rule(Illegal::GameOver),
             None => refusal,
         })
     }
-}
-
-fn square(row: usize, col: usize) -> Square {
-    Square::new(row * 5 + col)
-}
-
-/// A row or column. Any number outside the board is off it, even one that is not an integer.
-#[inline]
-fn coordinate(value: Argument, name: &'static str) -> Result<usize, Refusal> {
-    match integer(value, name) {
-        Ok(number @ 0..5) => Ok(number as usize),
-        Err(error)
-            if value.extract().ok().is_none_or(|number| (0.0..5.0).contains::<f64>(&number)) =>
-        {
-            Err(error.into())
-        }
-        _ => Err(Refusal::OffBoard(name)),
-    }
-}
-
-/// A placement also takes a whole float, such as 2.0.
-fn lenient(value: Argument, name: &'static str) -> Result<usize, Refusal> {
-    coordinate(value, name)
-        .or_else(|refusal| (0..5).find(|number| value.eq(number).unwrap_or(false)).ok_or(refusal))
-}
-
-/// The square that a builder leaves is only looked up, so what is no number is no builder's square.
-#[inline]
-fn origin(value: Argument, name: &'static str) -> Result<usize, Refusal> {
-    coordinate(value, name).map_err(|refusal| match refusal {
-        Refusal::Error(error)
-            if error.is_instance_of::<PyTypeError>(value.py())
-                && value.extract::<f64>().is_err() =>
-        {
-            Refusal::OffBoard(name)
-        }
-        refusal => refusal,
-    })
-}
-
-/// Rewrites the squares that a rule names, such as c3, as this class takes them: (2, 2).
-fn in_rows_and_columns(rule: &str) -> String {
-    Square::all().fold(rule.into(), |text, square| {
-        text.replace(&square.to_string(), &format!("({}, {})", square.row(), square.col()))
-    })
 }
 
 fn rows(position: Builders) -> [String; 5] {
@@ -302,19 +207,6 @@ fn rows(position: Builders) -> [String; 5] {
         format!("{}{builder}", position.height(square))
     };
     [0, 1, 2, 3, 4].map(|row| [0, 1, 2, 3, 4].map(|col| cell(square(row, col))).join(" "))
-}
-
-/// A move as the arguments of `initial_placement` or `make_move`.
-fn arguments(py: Python<'_>, position: Builders, mv: Move) -> PyResult<Bound<'_, PyTuple>> {
-    match mv {
-        Move::Place(one, other) => {
-            let player = LETTERS[position.turn()];
-            (one.row(), one.col(), other.row(), other.col(), player).into_pyobject(py)
-        }
-        Move::Step { from, to, build } => {
-            (from.row(), from.col(), to.row(), to.col(), build.row(), build.col()).into_pyobject(py)
-        }
-    }
 }
 
 pub fn analyse(game: &Bound<'_, BuildersGame>, options: &Options) -> PyResult<Analysis> {

@@ -6,10 +6,11 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 
-use super::arguments::{attribute, quoted};
-use super::cells::{Cells, equal};
+use super::cells::Cells;
 use super::object::CourseObject;
 use super::random_square;
+use super::shortcuts::is_replaced;
+use crate::python::arguments::{attribute, quoted};
 use crate::rules::tictactoe::{ALL, Square, completed};
 use crate::search::exact::{Grid, win_value};
 
@@ -63,11 +64,15 @@ impl SmartComputerPlayer {
         game: &Bound<'py, PyAny>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let py = this.py();
-        if cells_of(game)?.empty()? == ALL {
+        let cells = cells_of(game)?;
+        if cells.empty()? == ALL {
             return random_square(py, &CORNERS)?.map(Square::index).into_bound_py_any(py);
         }
-        let letter = this.getattr(intern!(py, "letter"))?;
-        this.call_method1(intern!(py, "minimax"), (game, letter))?.get_item(intern!(py, "position"))
+        let (letter, minimax) = (this.getattr(intern!(py, "letter"))?, intern!(py, "minimax"));
+        if is_replaced(this, minimax)? {
+            return this.call_method1(minimax, (game, letter))?.get_item("position");
+        }
+        solve(grid(&cells, &letter)?).0.map(Square::index).into_bound_py_any(py)
     }
 
     /// Return {"position": square, "score": utility} for the letter `player` to move in `state`.
@@ -82,7 +87,7 @@ impl SmartComputerPlayer {
     ) -> PyResult<Bound<'py, PyDict>> {
         let py = this.py();
         let (square, value) = solve(grid(&cells_of(state)?, player)?);
-        let is_own_turn = equal(&this.getattr(intern!(py, "letter"))?, player)?;
+        let is_own_turn = this.getattr(intern!(py, "letter"))?.eq(player)?;
         let answer = PyDict::new(py);
         answer.set_item(intern!(py, "position"), square.map(Square::index))?;
         answer.set_item(intern!(py, "score"), if is_own_turn { value } else { -value })?;
@@ -99,7 +104,7 @@ pub fn utility(state: &Bound<'_, PyAny>) -> PyResult<i8> {
     Ok(-final_value(grid).unwrap_or(0))
 }
 
-#[inline]
+#[inline(always)]
 fn cells_of<'py>(state: &Bound<'py, PyAny>) -> PyResult<Cells<'py>> {
     if state.is_exact_instance_of::<PyList>() {
         return Cells::of_list(state);
@@ -110,16 +115,18 @@ fn cells_of<'py>(state: &Bound<'py, PyAny>) -> PyResult<Cells<'py>> {
 
 #[inline]
 fn grid<'py>(cells: &Cells<'py>, mover: &Bound<'py, PyAny>) -> PyResult<Grid> {
-    let theirs = cells.marks(opponent(mover)?)?;
-    Ok(Grid { mine: cells.marks(mover)?, theirs, empty: cells.empty()? })
+    // A cell may be `==` to several things, and the solver's memory relies on disjoint sets.
+    let empty = cells.empty()?;
+    let theirs = cells.marks(opponent(mover)?)? & !empty;
+    Ok(Grid { mine: cells.marks(mover)? & !(empty | theirs), theirs, empty })
 }
 
 fn opponent<'py>(letter: &Bound<'py, PyAny>) -> PyResult<&'py Bound<'py, PyAny>> {
     let py = letter.py();
     for [x, o] in [[intern!(py, "X"), intern!(py, "O")], [intern!(py, "x"), intern!(py, "o")]] {
-        if equal(letter, x)? {
+        if letter.eq(x)? {
             return Ok(o);
-        } else if equal(letter, o)? {
+        } else if letter.eq(o)? {
             return Ok(x);
         }
     }

@@ -3,8 +3,8 @@
 //! Each `#[new]` ignores its arguments and `__init__` does the work, as in a Python class, so that
 //! a subclass may have a signature of its own.
 
-mod arguments;
 mod builders;
+mod builders_calls;
 mod cells;
 mod minimax;
 mod object;
@@ -12,11 +12,13 @@ mod rest_game;
 mod rest_move;
 mod se4_board;
 mod se4_player;
+mod shortcuts;
 mod tictactoe;
 
 use pyo3::prelude::*;
 
 use super::analysis::{Analysis, Options};
+use super::arguments::numbered;
 use crate::rules::tictactoe::Square;
 
 pub fn add_to(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -54,7 +56,7 @@ fn random_square(py: Python<'_>, squares: &[Square]) -> PyResult<Option<Square>>
     }
     let numbers: Vec<_> = squares.iter().map(|square| square.index()).collect();
     let chosen = py.import("random")?.call_method1("choice", (numbers,))?;
-    tictactoe::numbered(&chosen).map(Some)
+    numbered(&chosen).map(Some)
 }
 
 /// A `repr` such as `Player('Ada', 'X')`, from those of `attributes` that `object` has.

@@ -4,6 +4,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 
+use super::shortcuts::vars;
 use crate::python::pickling;
 
 /// The base of the assignments' classes.
@@ -44,10 +45,6 @@ impl CourseObject {
 fn recipe<'py>(object: &Bound<'py, PyAny>) -> PyResult<pickling::Recipe<'py>> {
     let native = object.call_method0(intern!(object.py(), "_native_state"))?;
     pickling::recipe(object.get_type(), PyTuple::empty(object.py()), Some(native))
-}
-
-fn vars<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDict>> {
-    Ok(object.getattr(intern!(object.py(), "__dict__"))?.cast_into()?)
 }
 
 /// The state that `pickle` would take from a Python object.

@@ -4,13 +4,13 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple};
 
-use super::arguments::wrong_type;
 use super::cells::{Marks, indices};
 use super::object::CourseObject;
 use super::random_square;
 use super::rest_move::{Mark, Move, SYMBOLS};
 use crate::game::{Game as _, Side};
 use crate::python::analysis::{Analysis, Options};
+use crate::python::arguments::wrong_type;
 use crate::python::errors::IllegalMoveError;
 use crate::rules::tictactoe::{Square, TicTacToe, completed};
 use crate::search::{Limits, Search};

@@ -8,10 +8,10 @@ use pyo3::exceptions::PyAttributeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
 
-use super::arguments::wrong_type;
 use super::object::CourseObject;
 use crate::game::Side;
 use crate::notation::{self, InvalidMove};
+use crate::python::arguments::wrong_type;
 use crate::rules::tictactoe::Square;
 
 pub const SYMBOLS: [char; 2] = ['x', 'o'];

@@ -3,13 +3,13 @@
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString, PyTuple};
+use pyo3::types::{PyDict, PyTuple};
 
-use super::arguments::{attribute, integer, quoted};
-use super::cells::{self, Cells, LastMove, Marks, blank, equal};
+use super::cells::{self, Cells, LastMove, Marks, blank};
 use super::object::CourseObject;
 use crate::game::Side;
 use crate::python::analysis::{Analysis, Options};
+use crate::python::arguments::{attribute, integer, numbered, quoted};
 use crate::python::errors::IllegalMoveError;
 use crate::rules::tictactoe::{Square, TicTacToe, completed};
 
@@ -45,7 +45,7 @@ impl Board {
         col: &Bound<'_, PyAny>,
     ) -> PyResult<bool> {
         match square_at(row, col)? {
-            Some(square) => equal(Cells::of_rows(&board(this)?)?.get(square), blank(this.py())),
+            Some(square) => Ok(square.is_in(Cells::of_rows(&board(this)?)?.empty()?)),
             None => Ok(false),
         }
     }
@@ -68,7 +68,7 @@ impl Board {
         };
         let (board, symbol) = (board(this)?, symbol(player)?);
         let cells = Cells::of_rows(&board)?;
-        if !equal(cells.get(square), blank(this.py()))? && !equal(cells.get(square), &symbol)? {
+        if !square.is_in(cells.empty()? | cells.marks(&symbol)?) {
             return Err(IllegalMoveError::new_err(format!(
                 "row {}, col {} is taken; ask valid_move first",
                 square.row(),
@@ -76,7 +76,7 @@ impl Board {
             )));
         }
         board.get_item(square.row())?.set_item(square.col(), symbol)?;
-        this.get().last_move.set(Some(square.index()));
+        this.get().last_move.set(square);
         Ok(())
     }
 
@@ -85,7 +85,7 @@ impl Board {
         Ok(completed(Cells::of_rows(&board(this)?)?.marks(&symbol(player)?)?) != 0)
     }
 
-    fn __repr__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyString>> {
+    fn __repr__(this: &Bound<'_, Self>) -> PyResult<String> {
         cells::repr(this, Cells::of_rows, |texts| {
             let rows: Vec<_> =
                 texts.chunks(3).map(|row| format!("\n|{}|", row.join("|"))).collect();
@@ -105,8 +105,8 @@ impl Board {
         self.last_move.get()
     }
 
-    fn _set_native_state(&self, state: usize) {
-        self.last_move.set(Some(state));
+    fn _set_native_state(&self, state: &Bound<'_, PyAny>) -> PyResult<()> {
+        numbered(state).map(|square| self.last_move.set(square))
     }
 }
 

@@ -1,17 +1,18 @@
 //! The minimax assignment's `TicTacToe`.
 
-use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyString, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple};
 
-use super::arguments::{integer, quoted};
-use super::cells::{self, Cells, LastMove, Marks, blank, equal};
+use super::cells::{self, Cells, LastMove, Marks, blank};
 use super::object::CourseObject;
 use super::print_lines;
+use super::shortcuts::is_replaced;
 use crate::game::Side;
 use crate::python::analysis::{Analysis, Options};
-use crate::rules::tictactoe::{self as rules, ALL, Square, completed};
+use crate::python::arguments::numbered;
+use crate::rules::tictactoe::{self as rules, ALL, Square, completed, completes_line};
 
 /// A game of tic-tac-toe.
 ///
@@ -68,12 +69,23 @@ impl TicTacToe {
         let py = this.py();
         let target = numbered(square)?;
         let board = board(this)?;
-        if !equal(Cells::of_list(&board)?.get(target), blank(py))? {
+        let cells = Cells::of_list(&board)?;
+        if !target.is_in(cells.empty()?) {
             return Ok(false);
         }
-        board.set_item(target.index(), letter)?;
-        this.get().last_move.set(Some(target.index()));
-        if this.call_method1(intern!(py, "winner"), (square, letter))?.is_truthy()? {
+        let makes_line = completes_line(cells.marks(letter)?, target);
+        match board.cast_exact::<PyList>() {
+            Ok(list) => list.set_item(target.index(), letter)?,
+            Err(_) => board.set_item(target.index(), letter)?,
+        }
+        this.get().last_move.set(target);
+        let winner = intern!(py, "winner");
+        let has_won = if is_replaced(this, winner)? {
+            this.call_method1(winner, (square, letter))?.is_truthy()?
+        } else {
+            makes_line
+        };
+        if has_won {
             this.setattr(intern!(py, "current_winner"), letter)?;
         }
         Ok(true)
@@ -104,7 +116,7 @@ impl TicTacToe {
         Ok(cells::indices(empty(this)?))
     }
 
-    fn __repr__<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyString>> {
+    fn __repr__(this: &Bound<'_, Self>) -> PyResult<String> {
         cells::repr(this, Cells::of_list, |texts| rows(&texts).join("\n"))
     }
 
@@ -120,8 +132,8 @@ impl TicTacToe {
         self.last_move.get()
     }
 
-    fn _set_native_state(&self, state: usize) {
-        self.last_move.set(Some(state));
+    fn _set_native_state(&self, state: &Bound<'_, PyAny>) -> PyResult<()> {
+        numbered(state).map(|square| self.last_move.set(square))
     }
 }
 
@@ -132,17 +144,6 @@ fn board<'py>(game: &Bound<'py, TicTacToe>) -> PyResult<Bound<'py, PyAny>> {
 
 fn empty(game: &Bound<'_, TicTacToe>) -> PyResult<u16> {
     Cells::of_list(&board(game)?)?.empty()
-}
-
-#[inline]
-pub fn numbered(square: &Bound<'_, PyAny>) -> PyResult<Square> {
-    match integer(square, "square")? {
-        index @ 0..9 => Ok(Square::new(index as usize)),
-        _ => Err(PyIndexError::new_err(format!(
-            "square must be from 0 to 8, not {}",
-            quoted(square)
-        ))),
-    }
 }
 
 fn rows(texts: &[String]) -> Vec<String> {

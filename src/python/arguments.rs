@@ -1,10 +1,16 @@
 //! Reading arguments, with errors that a beginner can act on.
 
-use pyo3::exceptions::{PyAttributeError, PyOverflowError, PyTypeError};
+use std::ops::RangeInclusive;
+
+use pyo3::exceptions::{
+    PyAttributeError, PyIndexError, PyOverflowError, PyTypeError, PyValueError,
+};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-/// Any Python or NumPy integer. One too large for a machine word is simply far off the board.
+use crate::rules::tictactoe::Square;
+
+/// Any Python or NumPy integer. One too large for a machine word becomes the largest that fits.
 #[inline]
 pub fn integer(value: &Bound<'_, PyAny>, name: &str) -> PyResult<i64> {
     value.extract().or_else(|error| not_a_machine_word(value, name, error))
@@ -13,7 +19,7 @@ pub fn integer(value: &Bound<'_, PyAny>, name: &str) -> PyResult<i64> {
 #[cold]
 fn not_a_machine_word(value: &Bound<'_, PyAny>, name: &str, error: PyErr) -> PyResult<i64> {
     if error.is_instance_of::<PyOverflowError>(value.py()) {
-        Ok(i64::MAX)
+        Ok(if value.lt(0).unwrap_or(false) { i64::MIN } else { i64::MAX })
     } else if error.is_instance_of::<PyTypeError>(value.py()) {
         let advice =
             if value.is_instance_of::<PyString>() { "; convert it with int()" } else { "" };
@@ -21,6 +27,28 @@ fn not_a_machine_word(value: &Bound<'_, PyAny>, name: &str, error: PyErr) -> PyR
         Err(PyTypeError::new_err(format!("{name} must be an integer, not {kind}{advice}")))
     } else {
         Err(error)
+    }
+}
+
+/// An integer within `range`.
+pub fn bounded(value: &Bound<'_, PyAny>, name: &str, range: RangeInclusive<i64>) -> PyResult<i64> {
+    let bound = match integer(value, name)? {
+        number if range.contains(&number) => return Ok(number),
+        number if number < *range.start() => format!("at least {}", range.start()),
+        _ => format!("at most {}", range.end()),
+    };
+    Err(PyValueError::new_err(format!("{name} must be {bound}, not {}", quoted(value))))
+}
+
+/// A tic-tac-toe square, by its number.
+#[inline]
+pub fn numbered(square: &Bound<'_, PyAny>) -> PyResult<Square> {
+    match integer(square, "square")? {
+        index @ 0..9 => Ok(Square::new(index as usize)),
+        _ => Err(PyIndexError::new_err(format!(
+            "square must be from 0 to 8, not {}",
+            quoted(square)
+        ))),
     }
 }
 
