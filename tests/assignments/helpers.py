@@ -61,7 +61,7 @@ def has_line(board, letter):
 
 @cache
 def plain_minimax(board, letter):
-    """The first best square for `letter`, and its utility from X's side. Shares no code with Rust."""
+    """The first best square for `letter`, and its utility from X's side."""
     for winner in (OTHER[letter], letter):
         if has_line(board, winner):
             return None, (1 if winner == "X" else -1) * (board.count(" ") + 1)

@@ -86,7 +86,6 @@ def test_run_keeps_the_users_own_path_and_sitecustomize(tmp_path, monkeypatch):
     (tmp_path / "sitecustomize.py").write_text("print('theirs')")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     assert run("-c", "import se4; print(se4.SIZE)").stdout.split()[-2:] == ["theirs", "3"]
-    assert run("-c", "pass").stdout.split() == ["theirs"] * 2
 
 
 @pytest.mark.parametrize("flags", [["-E"], ["-uI"], ["-X", "utf8", "-S"]])

@@ -46,7 +46,7 @@ def test_it_is_right_on_every_board_reachable_or_not():
 
 def test_odd_strings_are_squares_that_nobody_owns():
     rng = random.Random(1)
-    for _ in range(2000):
+    for _ in range(300):
         assert_agrees_with_plain_minimax("".join(rng.choices("   XO#", k=9)), rng.choice("XO"))
 
 

@@ -1,5 +1,7 @@
 """`plyground play`."""
 
+import math
+
 import click
 
 from plyground import GAMES, LEVELS, Position, best_move
@@ -48,13 +50,16 @@ _LONGEST_THOUGHT = 3600
     show_default=True,
     help="The longest that the computer thinks about a move.",
 )
-@click.option("--second", "person", flag_value=1, default=0, help="Let the computer move first.")
+@click.option("--computer-first", is_flag=True, help="Let the computer make the first move.")
 @click.option("--seed", type=click.IntRange(0, 2**32), help="Repeat a level's random choices.")
-def command(game: str, level: str, seconds: float, person: int, seed: int | None) -> None:
+def command(game: str, level: str, seconds: float, computer_first: bool, seed: int | None) -> None:
     """Play GAME against the computer.
 
     Type `moves` to list your legal moves, and `quit` or Ctrl-D to stop.
     """
+    if math.isnan(seconds):
+        raise click.BadParameter("it must be a number", param_hint="--seconds")
+    person = int(computer_first)
     with terminal_game():
         print(f"You are {_SIDES[game][person]}. {_HOW_TO_MOVE[game]}")
         print("Type 'moves' to list your legal moves, or 'quit' to stop.")
