@@ -1,0 +1,46 @@
+# Needs only Rust, Python 3.10 or later, and make. Everything else is installed into .venv.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+export VIRTUAL_ENV := $(abspath $(VENV))
+
+.PHONY: demo test lint bench wheel build clean
+.PRECIOUS: $(VENV)/.group-%
+
+demo: build
+	$(BIN)/python examples/demo.py
+
+test: build $(VENV)/.group-test
+	cargo test --locked
+	$(BIN)/python -m pytest
+
+lint: build $(VENV)/.group-test $(VENV)/.group-lint
+	cargo fmt --check
+	cargo clippy --locked --all-targets --all-features -- -D warnings
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/python -m mypy.stubtest plyground._core --ignore-disjoint-bases
+
+bench: build $(VENV)/.group-test $(VENV)/.group-bench
+	@set -e; for bench in benches/[a-z]*.py; do echo "== $$bench"; $(BIN)/python $$bench; done
+
+wheel: $(VENV)/.ready
+	$(BIN)/maturin build --release --locked --out dist
+
+# Cargo knows what is out of date, so this always runs.
+build: $(VENV)/.ready
+	$(BIN)/maturin develop --release --locked
+
+clean:
+	rm -rf $(VENV) target dist python/plyground/_core*.so python/plyground/_core*.pyd
+
+# pip installs dependency groups from version 25.1.
+$(VENV)/.ready:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet "pip>=25.1" "maturin>=1.9,<2"
+	touch $@
+
+$(VENV)/.group-%: pyproject.toml $(VENV)/.ready
+	$(BIN)/python -m pip install --quiet --group $*
+	touch $@
