@@ -5,12 +5,13 @@ BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 export VIRTUAL_ENV := $(abspath $(VENV))
 
 .PHONY: demo test lint bench wheel build clean
-.PRECIOUS: $(VENV)/.group-%
+.NOTPARALLEL:
 
 demo: build
 	$(BIN)/python examples/demo.py
 
-test: build $(VENV)/.group-test
+# The browser tests skip when their tools are missing, unless CI=true.
+test: build $(VENV)/.group-test $(if $(filter true,$(CI)),$(VENV)/.group-browser)
 	cargo test --locked
 	$(BIN)/python -m pytest
 
