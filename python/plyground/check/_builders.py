@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import product
 
 from plyground import builders
 from plyground.check._assignment import INDEPENDENT, LOADS, Assignment
@@ -131,23 +131,20 @@ def _examine(examiner: Examiner) -> None:
         if examiner.examine(script):
             played.append(script)
 
-    played.sort(
-        key=lambda script: (
-            not _is_won(script),
-            -len(script) if not _is_won(script) else len(script),
-        )
-    )
-    games = [read_calls([step for step in script if not step.aside]) for script in played[:8]]
-    for script in played[:8]:
+    won = sorted((s for s in played if s[-1].rule.startswith("win-by")), key=len)
+    for script in won[:20]:
         # A submission may learn that the game is over only when it is asked for the state.
         examiner.examine([step for step in script if step.code != ASK_STATE])
-    for one, other in pairwise(games):
-        for script in _two_games(one, other, states):
-            examiner.examine(_without_known_trouble(script, examiner, dialect.tells_state))
 
-
-def _is_won(script: Script) -> bool:
-    return script[-1].rule.startswith("win-by")
+    # A leak between games that showed by chance has a longer example than these may give.
+    chance_leak = examiner.broken.pop(INDEPENDENT.name, None)
+    for script in played[:30] + won[:4]:
+        calls = read_calls([step for step in script if not step.aside])
+        for mixed in _two_games(calls, states):
+            if INDEPENDENT.name not in examiner.broken:
+                examiner.examine(_without_known_trouble(mixed, examiner, dialect.tells_state))
+    if chance_leak:
+        examiner.broken.setdefault(INDEPENDENT.name, chance_leak)
 
 
 def _without_known_trouble(script: list[Step], examiner: Examiner, tells_state: bool) -> list[Step]:
@@ -163,18 +160,14 @@ def _without_known_trouble(script: list[Step], examiner: Examiner, tells_state: 
     ]
 
 
-def _two_games(one: list[Call], other: list[Call], states: States) -> Iterator[list[Step]]:
-    """A game, during which another is created and played to its end."""
+def _two_games(calls: list[Call], states: States) -> Iterator[list[Step]]:
+    """A game, in the middle of which another is created and gets some or all of the same calls."""
     rule = INDEPENDENT.name
-    main = [
-        NEW_GAME,
-        *(step._replace(rule=rule, excuses=()) for step in write_script(one, states)[1:]),
-    ]
-    lines = [step.code for step in write_script(other, states)]
-    second = [Step(line.replace("game", "other", 1), rule, aside=rule) for line in lines]
-    for start in (1, 2, 3, len(main) - 1):
-        for count in (1, 2, 4, len(second)):
-            yield [*main[:start], *second[:count], *main[start:]]
+    script = write_script(calls, states, ask_always=False)
+    game = [NEW_GAME, *(step._replace(rule=rule, excuses=()) for step in script[1:])]
+    other = [Step(step.code.replace("game", "other", 1), rule, aside=rule) for step in script]
+    for start, count in product({1, 2, 3, len(game) - 2}, {1, 2, len(other)}):
+        yield [*game[: max(start, 1)], *other[:count], *game[max(start, 1) :]]
 
 
 ASSIGNMENT = Assignment(_RULES, {"BuildersGame": ("BuildersGame",)}, builders, _examine)

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
-from plyground.check._assignment import INDEPENDENT
-from plyground.check._runner import CALL_SECONDS, Answer, Result, Runner, Trouble
+from plyground.check._assignment import INDEPENDENT, LOADS
+from plyground.check._runner import Answer, Result, Runner, Setting, Trouble
 
 _Item = TypeVar("_Item")
+
+_BATCH = 100
+_USUAL = Setting()
 
 
 class Step(NamedTuple):
@@ -38,9 +42,8 @@ class Miss(NamedTuple):
     script: Script
     answer: Answer
     rule: str
-    seconds: float = CALL_SECONDS
-    seed: int | None = None
-    """The seed of `random`, if the submission used it."""
+    setting: Setting = _USUAL
+    is_random: bool = False
     assertion: str = ""
     """What a test should say of the last line, if not that it gives an accepted answer."""
 
@@ -50,6 +53,8 @@ class Miss(NamedTuple):
 
 
 class Examiner:
+    """Runs scripts, and keeps one example of each broken rule."""
+
     def __init__(self, runner: Runner, seed: int, states: str | None) -> None:
         self.runner = runner
         self.seed = seed
@@ -59,8 +64,10 @@ class Examiner:
         self.is_nearly_right: Callable[[Step, str], bool] = lambda step, answer: False
         self.shorten: Callable[[Miss], Miss] = lambda miss: miss
         self.last = Result([])
-        self._fresh = False
+        """The result of the script that was examined last."""
+        self._games_leak = False
         self._meddling: set[str] = set()
+        """The rules whose asides were seen to change the game."""
         self._rng = random.Random(seed)
 
     def has(self, name: str) -> bool:
@@ -68,29 +75,43 @@ class Examiner:
 
     def observe(self, script: Script) -> list[Answer]:
         """The answers to a script, whether they are right or not."""
-        return self.runner.run([step.code for step in script], fresh=True, seed=0).answers
+        return self._run(script, _USUAL, fresh=True).answers
 
-    def examine(
-        self, script: Script, seconds: float = CALL_SECONDS, seed: int = 0, effort: int = 0
-    ) -> bool:
+    def examine(self, script: Script, setting: Setting = _USUAL) -> bool:
         """Note each rule that the script shows to be broken, and say if it ran to its end."""
-        while "loads" not in self.broken:
-            steps = [step for step in script if not self._leaves_out(step)]
+        while LOADS.name not in self.broken:
+            steps = self._worth_running(script)
             known = len(self.broken) + len(self._meddling)
-            self.last = self._run(steps, self._fresh, seconds, seed, effort)
-            miss = self._judge(steps, self.last, seconds, seed)
+            miss = self._first_miss(steps, setting)
             if miss is None:
-                self._examine_meddler(script)
+                self._examine_meddlers(script)
                 return len(self.last.answers) == len(steps)
-            if not self._is_explained(miss):
-                self._diagnose(miss)
+            self._diagnose(miss)
             if len(self.broken) + len(self._meddling) == known:
                 break
         return False
 
+    def examine_all(self, scripts: Iterable[Script]) -> None:
+        """Like `examine` for each, but many small scripts go as one for as long as they pass."""
+        scripts = iter(scripts)
+        while LOADS.name not in self.broken and not self.runner.is_exhausted:
+            if not (batch := [self._worth_running(s) for s in islice(scripts, _BATCH)]):
+                break
+            if not self._games_leak and self._meddling <= self.broken.keys():
+                if not (miss := self._first_miss(list(chain(*batch)), _USUAL)):
+                    continue
+                start = 0
+                while start + len(batch[0]) < len(miss.script):
+                    start += len(batch.pop(0))
+                if miss.is_costly:
+                    self._diagnose(miss._replace(script=miss.script[start:]))
+                    batch.pop(0)
+            for script in batch:
+                self.examine(script)
+
     def reproduce(self, miss: Miss, script: Script) -> Miss | None:
         """The miss that `script` gives, if its last line alone gets the same wrong answer."""
-        answers = self._run(script, True, miss.seconds, miss.seed or 0).answers
+        answers = self._run(script, miss.setting, fresh=True).answers
         if len(answers) < len(script) or not _is_same(answers[-1], miss.answer):
             return None
         for step, answer in zip(script[:-1], answers, strict=False):
@@ -100,21 +121,19 @@ class Examiner:
         rule = self._broken_rule(script[-1], answers[-1])
         return miss._replace(script=script, answer=answers[-1], rule=rule) if rule else None
 
-    def _run(
-        self, script: Script, fresh: bool, seconds: float, seed: int, effort: int = 0
-    ) -> Result:
-        lines = [step.code for step in script]
-        return self.runner.run(lines, fresh=fresh, seconds=seconds, seed=seed, effort=effort)
+    def _run(self, script: Script, setting: Setting, *, fresh: bool) -> Result:
+        return self.runner.run([step.code for step in script], setting, fresh=fresh)
 
-    def _leaves_out(self, step: Step) -> bool:
-        if not step.aside or not self.broken:
-            return False
-        return step.rule in self._meddling or any(
-            r in self.broken for r in (step.rule, *step.excuses)
-        )
-
-    def _is_explained(self, miss: Miss) -> bool:
-        return any(rule in self.broken for rule in (miss.rule, *miss.script[-1].excuses))
+    def _worth_running(self, script: Script) -> Script:
+        if not self.broken:
+            return script
+        pointless = self._meddling.union(self.broken)
+        return [
+            step
+            for step in script
+            if not step.aside
+            or (step.rule not in pointless and self.broken.keys().isdisjoint(step.excuses))
+        ]
 
     def _broken_rule(self, step: Step, answer: Answer) -> str | None:
         if isinstance(answer, Trouble):
@@ -125,46 +144,41 @@ class Examiner:
             return None if step.lesser in self.broken else step.lesser
         return step.rule
 
-    def _judge(self, script: Script, result: Result, seconds: float, seed: int) -> Miss | None:
-        for index, (step, answer) in enumerate(zip(script, result.answers, strict=False)):
+    def _first_miss(self, script: Script, setting: Setting) -> Miss | None:
+        self.last = self._run(script, setting, fresh=self._games_leak)
+        miss, passed = None, len(self.last.answers)
+        for index, (step, answer) in enumerate(zip(script, self.last.answers, strict=False)):
             if answer not in step.accepted and (rule := self._broken_rule(step, answer)):
-                self._credit(script[:index])
-                return Miss(
-                    script[: index + 1], answer, rule, seconds, seed if result.is_random else None
-                )
-        self._credit(script[: len(result.answers)])
-        return None
+                setting = setting._replace(effort=0)
+                miss = Miss(script[: index + 1], answer, rule, setting, self.last.is_random)
+                passed = index
+                break
+        for step in set(script[:passed]):
+            self.tried.update((step.rule, step.lesser))
+        self.tried.update({step.aside for step in script[: max(passed - 1, 0)]})
+        return miss
 
-    def _credit(self, passed: Script) -> None:
-        self.tried.update([step.rule for step in passed], [step.lesser for step in passed])
-        self.tried.update([step.aside for step in passed[:-1]])
-
-    def _examine_meddler(self, script: Script) -> None:
+    def _examine_meddlers(self, script: Script) -> None:
         """A kind of call that wrongly changes the game can still be tried as a script's last."""
-        if not self._meddling:
-            return
-        rules = self._meddling - self.broken.keys()
-        places = [n for n, step in enumerate(script) if step.aside and step.rule in rules]
-        for place in self._rng.sample(places, min(len(places), 2)):
-            steps = [step for step in script[:place] if not step.aside] + [script[place]]
-            result = self._run(steps, self._fresh, CALL_SECONDS, 0)
-            miss = self._judge(steps, result, CALL_SECONDS, 0)
-            if miss and not self._is_explained(miss):
-                self._diagnose(miss)
+        if rules := self._meddling - self.broken.keys():
+            places = [n for n, step in enumerate(script) if step.aside and step.rule in rules]
+            for place in self._rng.sample(places, min(len(places), 2)):
+                if miss := self._first_miss(_without_asides(script[: place + 1]), _USUAL):
+                    self._diagnose(miss)
 
     def _diagnose(self, miss: Miss) -> None:
+        if not self.broken.keys().isdisjoint((miss.rule, *miss.script[-1].excuses)):
+            return
         earlier = self.runner.history[:-1]
-        bare = self.reproduce(
-            miss, [s for s in miss.script[:-1] if not s.aside] + [miss.script[-1]]
-        )
-        if bare:
-            miss = bare if bare.is_costly else self.shorten(bare)
-        elif miss.is_costly:
-            pass
+        bare = _without_asides(miss.script)
+        if miss.is_costly:
+            miss = (len(bare) < len(miss.script) and self.reproduce(miss, bare)) or miss
+        elif alone := self.reproduce(miss, bare):
+            miss = self.shorten(alone)
         elif self.reproduce(miss, miss.script):
             miss = self._blame_aside(miss)
         elif leak := self._blame_earlier_game(miss, earlier):
-            self._fresh = True
+            self._games_leak = True
             miss = leak
         self.broken.setdefault(miss.rule, miss)
 
@@ -178,31 +192,33 @@ class Examiner:
             return [step for n, step in enumerate(steps) if n not in dropped]
 
         kept = _fewest(asides, lambda kept: bool(self.reproduce(miss, keeping(kept))))
-        self._meddling.update(steps[n].rule for n in kept)
+        self._meddling |= {steps[n].rule for n in kept} - {INDEPENDENT.name}
         rule = steps[kept[0]].aside if kept else miss.rule
         miss = miss._replace(script=keeping(kept))
         return (miss if rule in self.broken else self.shorten(miss))._replace(rule=rule)
 
     def _blame_earlier_game(self, miss: Miss, earlier: list[Sequence[str]]) -> Miss | None:
         """The answer is wrong only if other games were played first."""
-
-        def after(lines: Iterable[str]) -> list[Step]:
-            rule = INDEPENDENT.name
-            return [*(Step(line, rule, aside=rule, may_end=True) for line in lines), *miss.script]
+        rule = INDEPENDENT.name
 
         def recurs(scripts: list[Sequence[str]]) -> bool:
             self.runner.load()
             for lines in scripts:
-                self.runner.run(lines, seconds=miss.seconds, seed=0)
-            answers = self._run(miss.script, False, miss.seconds, miss.seed or 0).answers
+                self.runner.run(lines, miss.setting)
+            answers = self._run(miss.script, miss.setting, fresh=False).answers
             return bool(answers) and _is_same(answers[-1], miss.answer)
 
         if not earlier or not recurs(earlier):
             return None
-        lines = [line for script in _fewest(earlier, recurs, tries=40) for line in script]
-        if self.reproduce(miss, after(lines)):
-            miss = self._blame_aside(miss._replace(script=after(lines)))
-        return miss._replace(rule=INDEPENDENT.name)
+        lines = chain(*_fewest(earlier, recurs, tries=40))
+        script = [*(Step(line, rule, aside=rule, may_end=True) for line in lines), *miss.script]
+        if self.reproduce(miss, script):
+            miss = self._blame_aside(miss._replace(script=script))
+        return miss._replace(rule=rule)
+
+
+def _without_asides(script: Script) -> list[Step]:
+    return [*(step for step in script[:-1] if not step.aside), script[-1]]
 
 
 def _is_same(one: Answer, other: Answer) -> bool:

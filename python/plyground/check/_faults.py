@@ -61,8 +61,8 @@ class FaultWriter:
 
     def _fault(self, miss: Miss, game: object = None) -> Fault:
         calls = _needed([step.code for step in miss.script])
-        if miss.seed is not None:
-            calls.insert(1, f"import random; random.seed({miss.seed})")
+        if miss.is_random:
+            calls.insert(1, f"import random; random.seed({miss.setting.seed})")
         answer = miss.answer
         trouble = answer if isinstance(answer, Trouble) else Trouble("wrong-answer", answer)
         file, line = trouble.file, trouble.line

@@ -35,6 +35,17 @@ Answer = str | Trouble
 """The `repr` of a line's value, if it had one."""
 
 
+class Setting(NamedTuple):
+    """How a script is run."""
+
+    seconds: float = CALL_SECONDS
+    """The limit for each line."""
+    seed: int | None = None
+    """For `random`."""
+    effort: int = 0
+    """How many function calls to count, at most."""
+
+
 class Result(NamedTuple):
     answers: list[Answer]
     """One for each line, up to the first costly trouble."""
@@ -89,27 +100,20 @@ class Runner:
             self._stops += 1
             self.close()
 
-    def run(
-        self,
-        lines: Sequence[str],
-        *,
-        fresh: bool = False,
-        seconds: float = CALL_SECONDS,
-        seed: int | None = None,
-        effort: int = 0,
-    ) -> Result:
+    def run(self, lines: Sequence[str], setting: Setting, *, fresh: bool = False) -> Result:
         """Run a script in a namespace of its own, and with `fresh`, in modules of its own."""
         if self._process is None or (fresh and self.history):
             self.load()
         if self.is_exhausted:
             return Result([])
         self.history.append(lines)
+        seconds, seed, effort = setting
         try:
             reply = self._ask("run", seconds, lines=lines, seed=seed, effort=effort)
         except Stopped as stop:
             index = min(stop.index, len(lines) - 1)
             # The earlier answers were lost with the process.
-            earlier = self.run(lines[:index], seconds=seconds, seed=seed).answers
+            earlier = self.run(lines[:index], setting).answers
             earlier += [""] * (index - len(earlier))
             return Result([*earlier, _stopped(stop, seconds)])
         self.has_printed |= reply["printed"] > 0

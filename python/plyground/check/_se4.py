@@ -29,9 +29,6 @@ _RULES = (
 Mark = tuple[int, int, str]
 
 _CELLS = list(product(range(3), repeat=2))
-_OUTSIDE = [
-    cell for cell in product((0, 1, 2, 3, -1, 4, -3, -4, 9), repeat=2) if cell not in _CELLS
-]
 _PLAYERS = {"X": se4.Player("Ada", "X"), "O": se4.Player("Bob", "O")}
 _START = [
     Step("board = Board()", "loads"),
@@ -42,9 +39,22 @@ _ASKING = "asking-changes-nothing"
 _REPR = Step("type(repr(board)).__name__", "repr", ("'str'",), _ASKING)
 
 
-@cache
-def _question(code: str, rule: str, answer: bool) -> Step:
-    return Step(code, rule, (repr(answer),), _ASKING, "true-or-false")
+def _question(code: str, if_false: str, if_true: str) -> dict[bool, Step]:
+    """The step for either right answer."""
+    rules = {False: if_false, True: if_true}
+    return {a: Step(code, rule, (repr(a),), _ASKING, "true-or-false") for a, rule in rules.items()}
+
+
+_INSIDE = {c: _question(f"board.valid_move{c}", "valid-move", "valid-move") for c in _CELLS}
+_ANYWHERE = _INSIDE | {
+    cell: _question(f"board.valid_move{cell}", "off-board", "off-board")
+    for cell in product((0, 1, 2, 3, -1, 4, -2, -3, -4, 9), repeat=2)
+    if cell not in _CELLS
+}
+_WINNER = {
+    player: _question(f"board.winner({symbol.lower()})", "no-false-winner", "winner")
+    for symbol, player in _PLAYERS.items()
+}
 
 
 @cache
@@ -56,22 +66,20 @@ def _contents(board: se4.Board, rule: str) -> Step:
     return Step("board.board", rule, (repr(board.board),), _ASKING, excuses=("empty-board",))
 
 
-def _questions(board: se4.Board, *, outside: bool) -> Iterator[Step]:
-    for cell in _CELLS + _OUTSIDE * outside:
-        rule = "valid-move" if cell in _CELLS else "off-board"
-        yield _question(f"board.valid_move{cell}", rule, board.valid_move(*cell))
-    for symbol, player in _PLAYERS.items():
-        won = board.winner(player)
-        rule = "winner" if won else "no-false-winner"
-        yield _question(f"board.winner({symbol.lower()})", rule, won)
-    yield _REPR
+def _questions(board: se4.Board, *, outside: bool) -> list[Step]:
+    cells = _ANYWHERE if outside else _INSIDE
+    return [
+        *(steps[board.valid_move(*cell)] for cell, steps in cells.items()),
+        *(steps[board.winner(player)] for player, steps in _WINNER.items()),
+        _REPR,
+    ]
 
 
 def _script(marks: list[Mark], examiner: Examiner, *, ask_always: bool = False) -> list[Step]:
     board = se4.Board()
     script = list(_START)
-    # If the board cannot be reached through its own methods, it is set, as the course's tests do.
-    is_set = "move" in examiner.broken or "empty-board" in examiner.broken
+    # If `move` cannot be trusted, the board is set instead, as the course's own tests do.
+    is_set = "move" in examiner.broken and "empty-board" not in examiner.broken
     for row, col, symbol in marks:
         if ask_always and not is_set:
             script += _questions(board, outside=False)
@@ -85,50 +93,53 @@ def _script(marks: list[Mark], examiner: Examiner, *, ask_always: bool = False) 
     return [*script, contents, *questions, contents]
 
 
-def _examine(examiner: Examiner) -> None:
-    examiner.is_nearly_right = lambda step, answer: (
-        (answer in ("None", "0")) == (step.accepted == ("False",))
-        and answer not in ("True", "False")
-    )
-    own_repr = Step("Board.__repr__ is not object.__repr__", "repr", ("True",))
-    examiner.examine([_START[0], own_repr])
-    examiner.examine([_START[0], _contents(se4.Board(), "empty-board")])
-    if "empty-board" in examiner.broken:
-        for mark in product(range(3), range(3), "XO"):
-            examiner.examine(_move_on_set_board(mark))
+def _one_move(mark: Mark, *, is_set: bool) -> list[Step]:
+    board = se4.Board()
+    setting = [Step(f"board.board = {board.board}", "move")] if is_set else []
+    board.move(*mark[:2], _PLAYERS[mark[2]])
+    return [*_START, *setting, _move(*mark), Step("board.board", "move", (repr(board.board),))]
 
+
+def _every_board(examiner: Examiner) -> Iterator[list[Step]]:
     rng = random.Random(examiner.seed)
     for cells in sorted(product(" XO", repeat=9), key=lambda cells: -cells.count(" ")):
-        marks = [
-            (*cell, symbol) for cell, symbol in zip(_CELLS, cells, strict=True) if symbol != " "
-        ]
+        marks = [(*cell, mark) for cell, mark in zip(_CELLS, cells, strict=True) if mark != " "]
         rng.shuffle(marks)
-        examiner.examine(_script(marks, examiner, ask_always=rng.random() < 0.01))
+        yield _script(marks, examiner, ask_always=rng.random() < 0.01)
 
+
+def _two_boards(examiner: Examiner) -> list[Step]:
     rule = INDEPENDENT.name
-    other = [
-        "other = Board()",
-        *(f"other.move(0, {col}, o)" for col in range(3)),
-        "other.winner(o)",
+    other = ["other = Board()"]
+    if "move" not in examiner.broken:
+        other += [f"other.move(0, {col}, o)" for col in range(3)]
+    script = _script([(1, 1, "X")], examiner)
+    questions = script[-1:] if _ASKING in examiner.broken else script
+    return [
+        *(step for step in script if not step.aside),
+        *(Step(line, rule, aside=rule) for line in other),
+        *(
+            step._replace(rule=rule, aside="")
+            for step in questions
+            if step.aside and examiner.broken.keys().isdisjoint((step.rule, *step.excuses))
+        ),
     ]
-    script = [
-        s for s in _script([(1, 1, "X")], examiner) if s.rule not in examiner.broken or not s.aside
-    ]
-    checks = [
-        s._replace(rule=rule, aside="")
-        for s in script[4:]
-        if not set(s.excuses) & set(examiner.broken)
-    ]
-    if "move" in examiner.broken:
-        other = other[:1]
-    examiner.examine([*script[:4], *(Step(line, rule, aside=rule) for line in other), *checks])
 
 
-def _move_on_set_board(mark: Mark) -> list[Step]:
-    board = se4.Board()
-    setting = Step(f"board.board = {board.board}", "empty-board")
-    board.move(*mark[:2], _PLAYERS[mark[2]])
-    return [*_START, setting, _move(*mark), _contents(board, "move")._replace(excuses=())]
+def _means_the_same(step: Step, answer: str) -> bool:
+    is_no = answer in ("None", "0", "''", "[]")
+    return answer not in ("True", "False") and is_no == (step.accepted == ("False",))
+
+
+def _examine(examiner: Examiner) -> None:
+    examiner.is_nearly_right = _means_the_same
+    examiner.examine([_START[0], Step("Board.__repr__ is not object.__repr__", "repr", ("True",))])
+    examiner.examine([_START[0], _contents(se4.Board(), "empty-board")])
+    is_set = "empty-board" in examiner.broken
+    marks = product(range(3), range(3), "XO")
+    examiner.examine_all(_one_move(mark, is_set=is_set) for mark in marks)
+    examiner.examine_all(_every_board(examiner))
+    examiner.examine(_two_boards(examiner))
 
 
 ASSIGNMENT = Assignment(_RULES, {"se4": ("Board", "Player")}, se4, _examine)

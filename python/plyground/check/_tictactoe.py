@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
+from itertools import product
 
 from plyground import _core, tictactoe
 from plyground.check._assignment import INDEPENDENT, LOADS, Assignment
 from plyground.check._examiner import Examiner, Step
 from plyground.check._report import Rule
-from plyground.check._runner import CALL_SECONDS
+from plyground.check._runner import CALL_SECONDS, Setting
 from plyground.check._tictactoe_play import examine_human, examine_play, smart_player
 from plyground.check._tictactoe_positions import NEW_GAME, Moves, cells, positions, replay, setup
 
@@ -43,7 +44,7 @@ _RULES = (
 )
 
 # A search is slow if it makes this many function calls. Unlike a time, that never varies.
-_SLOW = 50_000
+_SLOW = 30_000
 _INSTANT = 500
 _SECONDS_A_NODE = 0.0003
 _RESTORES = "search-restores-game"
@@ -70,19 +71,27 @@ def _board_checks(moves: Moves) -> Iterator[Step]:
         yield contents
 
 
-def _examine_board(examiner: Examiner) -> None:
-    examiner.examine([NEW_GAME, *_board_checks(())])
-    for moves in positions().values():
-        for square in replay(moves).available_moves():
+def _every_move(rng: random.Random) -> Iterator[list[Step]]:
+    yield [NEW_GAME, *_board_checks(())]
+    for board, moves in positions().items():
+        start = setup(moves)
+        for square in (square for square, cell in enumerate(board) if cell == " "):
             longer = (*moves, square)
-            checks = list(_board_checks(longer))
-            is_new = positions().get(cells(longer), longer) == longer
-            if is_new and examiner.seed % 50 == sum(longer) % 50:
+            checks = _board_checks(longer)
+            if rng.random() < 0.02:
                 # Asked before the move as well, in case an answer is remembered for too long.
-                script = [*setup(moves), *_board_checks(moves), setup(longer)[-1], *checks]
+                yield [*start, *_board_checks(moves), setup(longer)[-1], *checks]
+            elif positions().get(cells(longer), longer) == longer:
+                yield [*setup(longer), *checks]
             else:
-                script = [*setup(longer), *(checks if is_new else checks[:1])]
-            examiner.examine(script)
+                yield [*setup(longer), next(checks)]
+
+
+@lru_cache(maxsize=1)
+def _board_scripts(seed: int) -> list[list[Step]]:
+    steps: dict[Step, Step] = {}
+    scripts = _every_move(random.Random(seed))
+    return [[steps.setdefault(step, step) for step in script] for script in scripts]
 
 
 def _examine_independence(examiner: Examiner) -> None:
@@ -103,19 +112,16 @@ class _Search:
         examiner.is_nearly_right = lambda step, answer: answer in self._keeps_result
 
     def examine(self) -> None:
-        groups: dict[str, list[Moves]] = {}
-        for board, moves in reversed(positions().items()):
-            groups.setdefault(min(_images(board)), []).append(moves)
         rng = random.Random(self._examiner.seed)
-        for twins in groups.values():
-            rng.shuffle(twins)
-            for moves in twins:
-                effort = self._ask(moves, effort=_SLOW if len(moves) <= 3 else 0)
-                if effort >= _SLOW:
-                    break
-                if 0 < effort < _INSTANT and self._examiner.last.is_random:
-                    for repeat in range(1, 30):
-                        self._ask(moves, repeat=repeat)
+        for twins in _symmetric_groups():
+            first, *others = rng.sample(twins, len(twins))
+            effort = self._ask(first, effort=_SLOW if len(first) <= 3 else 0)
+            is_guess = 0 < effort < _INSTANT and self._examiner.last.is_random
+            for moves in others if effort < _SLOW else ():
+                self._ask(moves)
+            # An opening that is drawn by lot may be right by luck.
+            for moves, repeat in product(twins, range(1, 20) if is_guess else ()):
+                self._ask(moves, repeat=repeat)
         later = [moves for moves in positions().values() if len(moves) in (3, 4)]
         for moves in rng.sample(later, 40):
             self._ask_twice(moves, rng)
@@ -141,7 +147,9 @@ class _Search:
                 Step("game.current_winner or None", _RESTORES, ("None",), _RESTORES),
             ]
         seed = (self._examiner.seed + repeat + hash(moves)) % 1000
-        self._examiner.examine(script, CALL_SECONDS + nodes * _SECONDS_A_NODE, seed, effort)
+        self._examiner.examine(
+            script, Setting(CALL_SECONDS + nodes * _SECONDS_A_NODE, seed, effort)
+        )
         return self._examiner.last.effort
 
     def _ask_twice(self, moves: Moves, rng: random.Random) -> None:
@@ -171,6 +179,14 @@ def _choices(board: str, letter: str) -> tuple[tuple[str, ...], set[str], int]:
     return best, alike, tree.nodes
 
 
+@cache
+def _symmetric_groups() -> list[list[Moves]]:
+    groups: dict[str, list[Moves]] = {}
+    for board, moves in reversed(positions().items()):
+        groups.setdefault(min(_images(board)), []).append(moves)
+    return list(groups.values())
+
+
 def _images(board: str) -> Iterator[str]:
     for _ in range(4):
         board = "".join(board[square] for square in (6, 3, 0, 7, 4, 1, 8, 5, 2))
@@ -179,7 +195,7 @@ def _images(board: str) -> Iterator[str]:
 
 
 def _examine(examiner: Examiner) -> None:
-    _examine_board(examiner)
+    examiner.examine_all(_board_scripts(examiner.seed))
     _examine_independence(examiner)
     if examiner.has("play"):
         examine_play(examiner)

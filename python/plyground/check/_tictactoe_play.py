@@ -16,7 +16,7 @@ _DRAW: Moves = (0, 4, 8, 1, 7, 6, 2, 5, 3)
 _X_WINS_LAST: Moves = (0, 1, 2, 3, 4, 5, 7, 6, 8)
 
 _SAYS_DRAW = re.compile(r"\b(tied?|drawn?|stalemate)\b", re.IGNORECASE)
-_SAYS_WINNER = re.compile(r"\b([XO])\W*(?i:wins|won|has won|is the winner)\b")
+_SAYS_WINNER = re.compile(r"\b([XO])\W*(?i:wins|won|has won|is the winner)\b(?!\W*\d)")
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 _CAPTURE = "with redirect_stdout(StringIO()) as shown"
@@ -66,21 +66,27 @@ def _players(examiner: Examiner, moves: Moves, rule: str) -> list[Step]:
 
 
 class _Transcript(NamedTuple):
+    """What `play` printed."""
+
     script: list[Step]
     lines: list[str]
 
     @property
     def sentences(self) -> set[str]:
-        """The lines that have words, made alike where only a letter or a square differs."""
-        plain = {re.sub(r"\b[XO]\b|\d", "#", _COLOUR.sub("", line)).strip() for line in self.lines}
-        return {line for line in plain if re.search(r"[^\W\d_XO]", line)}
+        return {_gist(line) for line in self.lines if re.search(r"[^\W\d_]", _gist(line))}
 
-    def find(self, pattern: re.Pattern[str], letter: str | None = None) -> int | None:
-        """Counting from the end, the last line that matches, and names `letter` if one is given."""
+    def false_claim(self, winner: str | None, ignored: set[str]) -> int | None:
+        """Counting from the end, the last line that announces another result."""
         for back, line in enumerate(reversed(self.lines), 1):
-            if (found := pattern.search(_COLOUR.sub("", line))) and letter in (None, found[1]):
+            said = _COLOUR.sub("", line) if _gist(line) not in ignored else ""
+            if set(_SAYS_WINNER.findall(said)) - {winner} or (winner and _SAYS_DRAW.search(said)):
                 return back
         return None
+
+
+def _gist(line: str) -> str:
+    """Lines have the same gist if they differ only in a letter, a square or a colour."""
+    return re.sub(r"\b[XO]+\b|\d", "#", _COLOUR.sub("", line)).strip()
 
 
 def _examine_messages(examiner: Examiner) -> None:
@@ -104,23 +110,13 @@ def _examine_messages(examiner: Examiner) -> None:
     if _X_WINS not in transcripts or _DRAW not in transcripts:
         return
     examiner.tried.add(rule)
-    always = set.intersection(*(transcript.sentences for transcript in transcripts.values()))
-    draw = transcripts[_DRAW]
+    win, draw = transcripts[_X_WINS].sentences, transcripts[_DRAW].sentences
+    # What both endings print, such as a title, claims nothing, if they can be told apart.
+    common = win & draw if win - draw and draw - win else set()
     for moves, transcript in transcripts.items():
         winner = replay(moves).current_winner
-        news = _Transcript(
-            [],
-            [
-                line if _Transcript([], [line]).sentences - always else ""
-                for line in transcript.lines
-            ],
-        )
-        wrong = [transcript.find(_SAYS_WINNER, letter) for letter in "XO" if letter != winner]
-        wrong.append(news.find(_SAYS_DRAW) if winner else None)
-        contrast = draw if winner else transcripts[_X_WINS]
-        is_mute = winner != "O" and transcript.sentences <= contrast.sentences
-        back = next(filter(None, wrong), 1 if is_mute else None)
-        if back:
+        is_mute = winner != "O" and transcript.sentences <= (draw if winner else win)
+        if back := transcript.false_claim(winner, common) or int(is_mute):
             examiner.broken.setdefault(rule, _wrong_message(transcript, back, winner))
             return
 

@@ -19,6 +19,7 @@ def replay(moves: Moves) -> TicTacToe:
     return game
 
 
+@cache
 def cells(moves: Moves) -> str:
     return "".join(replay(moves).board)
 

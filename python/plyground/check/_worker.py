@@ -155,7 +155,6 @@ class Worker:
 
         if seed is not None:
             random.seed(seed)
-        before = seed is not None and random.getstate()
         for counters[1], line in enumerate(lines):
             counters[0] += 1
             screen.limit = screen.written + output
@@ -171,7 +170,7 @@ class Worker:
         sys.setprofile(None)
         with suppress(ValueError, TooMuchOutput):
             self.output.flush()
-        is_random = seed is not None and random.getstate() != before
+        is_random = seed is not None and random.random() != random.Random(seed).random()
         return {"answers": answers, "effort": calls, "random": is_random, "printed": screen.written}
 
 

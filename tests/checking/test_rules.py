@@ -1,0 +1,44 @@
+"""Each mistake is caught under its rule, with an example that works; no correct style loses."""
+
+import pytest
+
+from checking import mistakes
+from checking.helpers import SOLUTIONS, broken, run_test, solution
+from plyground.check import check
+
+MISTAKES = [
+    pytest.param(assignment, rules.split(), edits, id=f"{assignment}: {name}")
+    for assignment in ("builders", "se4", "tictactoe")
+    for name, (rules, *edits) in getattr(mistakes, assignment.upper()).items()
+]
+
+# What else really goes wrong in a program that has the mistake.
+CONSEQUENCES = {
+    "empty-board": {"valid-move"},
+    "winner": {"play", "minimax-x", "minimax-o", "fastest-win"},
+    "available-moves": {"human-input", "minimax-x", "minimax-o", "fastest-win"},
+    "minimax-o": {"fastest-win"},
+}
+
+
+@pytest.mark.parametrize(("assignment", "rules", "edits"), MISTAKES)
+def test_a_mistake_is_caught_and_its_example_shows_it(assignment, rules, edits, tmp_path):
+    faulty = solution(assignment, tmp_path / "faulty", *edits)
+    correct = solution(assignment, tmp_path / "correct")
+    report = check(assignment, faulty)
+
+    assert broken(report)[: len(rules)] == rules, report
+    assert set(broken(report)) <= {*rules, *CONSEQUENCES.get(rules[0], ())}, report
+    assert "unchecked" not in report.status.values() or rules[0] in CONSEQUENCES, report
+    assert 0 < report.score < 1
+    for fault in report.faults[: len(rules)]:
+        ending = "AssertionError" if fault.kind == "wrong-answer" else fault.got
+        assert run_test(fault.test, faulty) == ending, report
+        assert run_test(fault.test, correct) == "", report
+        assert len(fault.calls) <= 15, report
+
+
+@pytest.mark.parametrize("name", sorted(folder.name for folder in SOLUTIONS.iterdir()))
+def test_a_correct_solution_loses_nothing(name, tmp_path):
+    report = check(name.split("_")[0], solution(name, tmp_path))
+    assert (report.faults, report.score, report.passed) == ((), 1, True), report
