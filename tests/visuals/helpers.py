@@ -3,7 +3,7 @@ import random
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from xml.etree import ElementTree
 
 import psutil
@@ -60,8 +60,9 @@ def running(command, env=(), **options):
             if process.poll() is None:
                 family = psutil.Process(process.pid).children(recursive=True)
                 process.kill()
-                for child in psutil.wait_procs(family, timeout=0)[1]:
-                    child.kill()
+                for child in family:
+                    with suppress(psutil.NoSuchProcess):
+                        child.kill()
 
 
 def url_printed_by(process):

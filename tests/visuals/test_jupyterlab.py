@@ -63,7 +63,7 @@ def test_a_game_is_played_to_its_end_in_the_widget(lab, tab, expect):
         return cell.locator(".jp-OutputArea")
 
     tab.goto(lab)
-    expect(tab.locator(".jp-Notebook-ExecutionIndicator")).to_have_attribute("data-status", "idle")
+    expect(tab.locator("#jp-main-statusbar")).to_contain_text("| Idle")
     widget = run(0)
     moves = widget.locator(".moves > div")
     expect(widget.locator(".target")).to_have_count(9)

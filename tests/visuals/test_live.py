@@ -140,7 +140,7 @@ def test_a_refereed_game_is_watched_live(page, expect, tmp_path):
         button(page, "End").click()
 
         allow(tmp_path, 9)
-        expect(page.locator(".status span")).to_have_text("three in a row")
+        expect(headline).to_have_text("X wins")
         assert process.wait(PATIENCE) == 0
         page.keyboard.press("Home")
         expect(headline).to_have_text("Start")

@@ -9,7 +9,8 @@ from plyground import GAMES, LEVELS, Position, render
 from plyground.record import GameRecord
 from plyground.render._games import LOOKS, last_move
 from plyground.render._shapes import stacked
-from visuals.helpers import HOSTILE, X_WINS, button, random_game, square
+from plyground.tournament import run_tournament
+from visuals.helpers import HOSTILE, X_WINS, button, random_game, square, until
 
 WON = GameRecord.from_position(Position("tictactoe", X_WINS), ("Ada", "Bo"))
 SHAPES = "group => [...group.querySelectorAll(':scope > g > *')].map(e => e.outerHTML).sort()"
@@ -81,8 +82,8 @@ def test_an_answer_that_comes_after_undo_is_dropped(page, expect, server):
     expect(page.locator(".status")).to_contain_text("Thinking")
     button(page, "Undo").click()
     expect(moves(page)).to_have_count(0)
-    with page.expect_request("**/best-move"):
-        square(page, "a1").click()
+    square(page, "a1").click()
+    until(lambda: page.wait_for_timeout(10) or len(held) == 2)
     held[0].fulfill(json={"best_move": "c3"})
     page.wait_for_timeout(100)
     held[1].fulfill(json={"best_move": "b2"})
@@ -162,6 +163,23 @@ def test_the_viewer_opens_the_game_in_its_address(page, expect, tmp_path):
     opened(page, tmp_path, html, "#201")
     expect(page.locator(".problem")).to_contain_text("There is no game 201")
     expect(page.locator(".card")).to_be_hidden()
+
+
+def test_a_tournament_report_links_to_its_replays(page, expect, tmp_path):
+    bot = "plyground bot tictactoe --level random"
+    (tmp_path / "t.toml").write_text(f'game = "tictactoe"\n[agents]\nada = "{bot}"\nbo = "{bot}"')
+    results = run_tournament(tmp_path / "t.toml")
+    results.save_html(tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    page.locator("a[href$='#2']").first.click()
+    second = list(results.records())[1]
+    expect(page.locator(".name")).to_have_text(list(second.players))
+    expect(moves(page)).to_have_text(list(second.moves))
+
+
+def test_a_position_is_no_record():
+    with pytest.raises(TypeError, match="from_position"):
+        render.replay_page(Position("builders"))
 
 
 @pytest.mark.parametrize("make", [render.replay_html, render.replay_page])

@@ -7,7 +7,7 @@ import time
 
 import pytest
 from plyground import BuildersGame, Position, SmartComputerPlayer
-from plyground.notebook import play
+from plyground.notebook import _opponents, play
 from plyground.tictactoe import HumanPlayer, Player
 from visuals.helpers import PATIENCE, until
 
@@ -31,7 +31,7 @@ def test_a_function_plays_and_python_reads_the_game():
         send(widget, "pick", square)
         settled(widget)
     assert widget.position.moves == ["a1", "a3", "b1", "b3", "c1"]
-    assert (widget.record.players, widget.record.winner) == (("You", "first_legal"), 0)
+    assert (widget.record.players, widget.record.winner) == (("Human", "first_legal()"), 0)
     assert widget._repr_mimebundle_()[0]["image/svg+xml"] == widget.position._repr_svg_()
 
 
@@ -113,6 +113,18 @@ def test_an_endless_function_neither_blocks_nor_outlives_its_turn():
     assert ended.wait(PATIENCE)
     assert settled(widget)["error"] is None
     assert len(widget.position.moves) == 2
+
+
+def test_a_function_that_takes_too_long_is_stopped(monkeypatch):
+    monkeypatch.setattr(_opponents, "PATIENCE_SECONDS", 0.05)
+
+    def endless(position):
+        while True:
+            time.sleep(0.001)
+
+    before = set(threading.enumerate())
+    assert "no move after 0.05 seconds" in settled(play("builders", endless, first=False))["error"]
+    until(lambda: set(threading.enumerate()) <= before)
 
 
 def test_a_late_answer_is_dropped():

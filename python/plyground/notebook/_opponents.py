@@ -13,6 +13,9 @@ from typing import Any
 from plyground._core import Position
 from plyground.tictactoe import TicTacToe
 
+# Running a cell again leaves its old widget behind, where nobody can stop an endless loop.
+PATIENCE_SECONDS = 60
+
 
 class WrongAnswer(Exception):
     """The opponent returned, but not with a legal move."""
@@ -47,7 +50,7 @@ class Code:
                 "The opponent is a level, 'person', a Player, or a function from a Position to a"
                 f" move, not {opponent!r}"
             )
-        return cls("Your function" if name == "<lambda>" else name, opponent)
+        return cls("Your function" if name == "<lambda>" else f"{name}()", opponent)
 
     def move(self, position: Position) -> str:
         answer = self.choose(position)
@@ -87,32 +90,44 @@ class Thought:
     ) -> None:
         self.move: str | None = None
         self.error: str | None = None
+        self._find, self._done = find, done
+        self._wanted = True
         self._finding = threading.Lock()
-        self._thread = threading.Thread(
-            target=context.copy().run, args=(self._run, find, done), name="opponent", daemon=True
-        )
+        self._thread = threading.Thread(target=context.copy().run, args=(self._run,), daemon=True)
+        self._alarm = threading.Timer(PATIENCE_SECONDS, self._give_up)
+        self._alarm.daemon = True
 
     def start(self) -> None:
+        self._alarm.start()
         self._thread.start()
 
-    def abandon(self) -> None:
-        """Stops the search, or a student's endless loop would slow the kernel for good."""
+    def stop(self) -> None:
+        """Ends the thought if it still runs, or an endless loop would slow the kernel for good."""
+        self._alarm.cancel()
+        self._wanted = False
         if self._finding.locked():
             thread = ctypes.c_ulong(self._thread.ident or 0)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Abandoned))
 
-    def _run(self, find: Callable[[], str], done: Callable[["Thought"], None]) -> None:
+    def _run(self) -> None:
         with suppress(_Abandoned):
             try:
                 with self._finding:
-                    self.move = find()
+                    self.move = self._find() if self._wanted else None
             except _Abandoned:
                 raise
             except WrongAnswer as error:
                 self.error = str(error)
             except BaseException as error:  # exit() in the student's code is shown too
                 self.error = _students_traceback(error)
-            done(self)
+            self._done(self)
+
+    def _give_up(self) -> None:
+        self.error = (
+            f"There was no move after {PATIENCE_SECONDS} seconds, so the code was stopped."
+            " Look for an endless loop, or search less deeply."
+        )
+        self._done(self)
 
 
 def _students_traceback(error: BaseException) -> str:

@@ -80,7 +80,7 @@ class GameWidget(anywidget.AnyWidget):
     def record(self) -> GameRecord:
         """The game so far, to replay or save."""
         table = self._table
-        return GameRecord.from_position(table.position, table.names())
+        return GameRecord.from_position(table.position, table.names(person="Human"))
 
     def close(self) -> None:
         self._stop_thinking()
@@ -122,12 +122,16 @@ class GameWidget(anywidget.AnyWidget):
     def _finish(self, action: str, thought: Thought) -> None:
         with self._guard:
             if thought is self._thought:
-                self._thought, self._error = None, thought.error
-                self._act(*((action, thought.move) if thought.move else ("show",)))
+                self._stop_thinking()
+                if thought.move:
+                    self._act(action, thought.move)
+                else:
+                    self._error = thought.error
+                    self._publish()
 
     def _stop_thinking(self) -> None:
         if self._thought:
-            self._thought.abandon()
+            self._thought.stop()
             self._thought = None
 
     def _publish(self) -> None:

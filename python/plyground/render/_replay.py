@@ -12,7 +12,7 @@ from hashlib import sha256
 from typing import Any
 
 from plyground._core import Position
-from plyground.record import GameRecord
+from plyground.record import COLOURS, GameRecord
 from plyground.render import _shapes as svg
 from plyground.render._front_end import as_json, data_block, page, script
 from plyground.render._games import LOOKS, result
@@ -36,7 +36,7 @@ def replay_html(record: GameRecord) -> str:
 
 def replay_page(record: GameRecord) -> str:
     """A whole HTML page that replays a game."""
-    return replay_viewer([_checked(record)])
+    return replay_viewer([record])
 
 
 def replay_viewer(records: Sequence[GameRecord]) -> str:
@@ -57,21 +57,17 @@ def replay_data(record: GameRecord) -> dict[str, Any]:
     return {"reel": _reel(record, sprites), "sprites": list(sprites)}
 
 
-def _checked(record: GameRecord) -> GameRecord:
-    if not isinstance(record, GameRecord):
-        raise TypeError(
-            f"A replay needs a GameRecord, not {type(record).__name__}:"
-            " GameRecord.from_position(position) or GameRecord.load(path) gives one"
-        )
-    return record
-
-
 def _title(record: GameRecord) -> str:
     return " v ".join(record.players)
 
 
 def _reel(record: GameRecord, numbers: dict[Sprite, int]) -> dict[str, Any]:
-    look = LOOKS.get(record.game) if _checked(record).boards is None else None
+    if not isinstance(record, GameRecord):
+        raise TypeError(
+            f"A replay needs a GameRecord, not {type(record).__name__}:"
+            " GameRecord.from_position(position) or GameRecord.load(path) gives one"
+        )
+    look = LOOKS.get(record.game) if record.boards is None else None
     if look:
         size, frames = look.size, _drawn_frames(record)
     else:
@@ -82,7 +78,10 @@ def _reel(record: GameRecord, numbers: dict[Sprite, int]) -> dict[str, Any]:
         after = {numbers.setdefault(sprite, len(numbers)) for sprite in frame}
         steps.append(sorted(before ^ after))
         before = after
-    ending = None if record.reason is None else result(record.players, record.winner, record.reason)
+    names = record.players
+    if names[0] == names[1]:  # a bot against itself
+        names = look.sides if look else COLOURS
+    ending = None if record.reason is None else result(names, record.winner, record.reason)
     return {
         "title": look.title if look else record.game,
         "size": size,

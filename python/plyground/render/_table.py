@@ -96,11 +96,11 @@ class Table:
             "side": self.side,
         }
 
-    def names(self) -> tuple[str, str]:
+    def names(self, person: str = "You") -> tuple[str, str]:
         if self.opponent == PERSON:
             return "Player 1", "Player 2"
         other = dict(self._opponents())[self.opponent]
-        return ("You", other) if self.side == 0 else (other, "You")
+        return (person, other) if self.side == 0 else (other, person)
 
     def _opponents(self) -> list[tuple[str, str]]:
         code = [(CODE, self.code_name)] if self.code_name else []

@@ -183,7 +183,7 @@ def _legend(at: Point, alpha_beta: bool) -> str:
     note = "Values are from X's side."
     if alpha_beta:
         keys.append(("pruned", _stroke(best=False, pruned=True)))
-        note += " ≤ and ≥ mark a bound: enough to rule the move out."
+        note += " ≤ and ≥ are bounds, not exact values."
     shapes = ""
     for name, paint in keys:
         shapes += svg.tag("path", "", d=f"M{x:g} {y:g}h24", **paint)

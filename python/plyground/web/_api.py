@@ -24,7 +24,7 @@ class Moves(BaseModel):
     """A game so far."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
-    moves: list[MoveText] = Field(default=[], max_length=MAX_MOVES, examples=[["b2", "a1"]])
+    moves: list[MoveText] = Field(default=[], max_length=MAX_MOVES, examples=[[]])
 
 
 class RestMoves(Moves):
@@ -143,7 +143,7 @@ def api_routes() -> APIRouter:
 
 def _respond(body: RestMoves, response: str) -> RestResponse:
     with refusing():
-        game = rest.Game([rest.Move(move) for move in body.moves])
+        game = rest.Game(body.moves)
     move = getattr(game, response)()
     if move is not None:
         game.execute_move(move)

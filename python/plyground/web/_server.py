@@ -42,6 +42,6 @@ def server_for(app: ASGIApp) -> uvicorn.Server:
         log_config=None,
         log_level="error",
         access_log=False,
-        timeout_graceful_shutdown=3,
+        timeout_graceful_shutdown=10,  # longer than any search
     )
     return uvicorn.Server(config)

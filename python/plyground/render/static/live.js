@@ -1,6 +1,7 @@
 // A refereed game as it is played: a replay that grows, with clocks and each bot's stderr.
 
 const POLL_MILLISECONDS = 150;
+const TERMINAL_COLOURS = /\x1b\[[\d;]*m/g;
 const replay = new Replay(pageHost(), { wholePage: true });
 const { card } = replay;
 document.documentElement.style.setProperty("--share-of-height", "2.2vh"); // room for stderr
@@ -21,7 +22,7 @@ function show(state) {
     row.style.setProperty("--time-left", side === state.turn && replay.atEnd ? state.timeLeft : 0);
     setText(title, `stderr of ${replay.reel.players[side]}`);
     const following = log.scrollTop + log.clientHeight >= log.scrollHeight - 8;
-    setText(log, state.stderr[side]);
+    setText(log, state.stderr[side].replace(TERMINAL_COLOURS, ""));
     if (following) log.scrollTop = log.scrollHeight;
   });
   setText(badge, state.finished ? "Game over" : `● Live · ${state.timeout} s a move`);

@@ -34,11 +34,13 @@ async function think(action, level) {
   thinkingAbout = asked;
   setText(play.card.subline, "Thinking…");
   const question = JSON.stringify({ moves: table.moves, level, seconds });
-  const answer = request(`../api/${game}/best-move`, question);
-  await answer.catch(() => {});
+  const answer = await request(`../api/${game}/best-move`, question).catch((error) => ({ error }));
   inTurn(async () => {
     if (thinkingAbout === asked) thinkingAbout = null;
-    if (situation() === asked) await apply(action, (await answer).best_move);
+    if (situation() !== asked) return;
+    if (!answer.error) return apply(action, answer.best_move);
+    setText(play.card.subline, "Click a square to carry on.");
+    throw answer.error;
   });
 }
 
