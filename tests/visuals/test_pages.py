@@ -177,6 +177,15 @@ def test_a_tournament_report_links_to_its_replays(page, expect, tmp_path):
     expect(moves(page)).to_have_text(list(second.moves))
 
 
+@pytest.mark.parametrize(
+    ("players", "ending"),
+    [(("Ada", "Bo"), "Bo wins"), (("Bo", "Bo"), "O wins"), (("Ada", "java " * 9), "O wins")],
+)
+def test_the_result_names_the_side_when_a_name_would_not_do(players, ending):
+    record = GameRecord("tictactoe", (), players, 1, "timeout")
+    assert f". {ending}: " in render.replay_html(record)
+
+
 def test_a_position_is_no_record():
     with pytest.raises(TypeError, match="from_position"):
         render.replay_page(Position("builders"))

@@ -18,6 +18,7 @@ from plyground.render._front_end import as_json, data_block, page, script
 from plyground.render._games import LOOKS, result
 from plyground.render._shapes import Point, Sprite
 
+_HEADLINE_NAME = 24
 _TEXT_ROWS, _TEXT_COLUMNS = 60, 160
 _LETTER_WIDTH, _LINE_HEIGHT = 12.1, 27
 
@@ -79,7 +80,8 @@ def _reel(record: GameRecord, numbers: dict[Sprite, int]) -> dict[str, Any]:
         steps.append(sorted(before ^ after))
         before = after
     names = record.players
-    if names[0] == names[1]:  # a bot against itself
+    # A bot's name may be its whole command, and it may be playing itself.
+    if names[0] == names[1] or max(map(len, names)) > _HEADLINE_NAME:
         names = look.sides if look else COLOURS
     ending = None if record.reason is None else result(names, record.winner, record.reason)
     return {
