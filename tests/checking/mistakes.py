@@ -13,7 +13,11 @@ BUILDERS = {
     ),
     "a misspelt state": ("state-names", '"playerB_WON"', '"playerB_Won"'),
     "two editions mixed": ("state-names", '"playerB_WON"', '"O_WON"'),
-    "two builders cannot share row 3": ("placement", "(r1, c1) == (r2, c2)", "(r1, c1) == (r2, c2) or r1 == r2 == 3"),
+    "two builders cannot share row 3": (
+        "placement",
+        "(r1, c1) == (r2, c2)",
+        "(r1, c1) == (r2, c2) or r1 == r2 == 3",
+    ),
     "placing again": ("placement-order", "self._placed == 2 or player", "player"),
     "the second square is not looked at": (
         "placement-occupied",
@@ -133,7 +137,8 @@ SE4 = {
     "None for no winner": ("true-or-false", "SIZE in lines", "SIZE in lines or None"),
     "winner appends to the board": (
         "asking-changes-nothing",
-        "lines = [list(row) for row in self.board]\n        lines += [[row[col] for row in self.board]",
+        "lines = [list(row) for row in self.board]\n"
+        "        lines += [[row[col] for row in self.board]",
         "lines = self.board\n        lines += [[row[col] for row in self.board[:3]]",
     ),
 }

@@ -1,7 +1,6 @@
 """Each mistake is caught under its rule, with an example that works; no correct style loses."""
 
 import pytest
-
 from checking import mistakes
 from checking.helpers import SOLUTIONS, broken, run_test, solution
 from plyground.check import check
@@ -42,3 +41,9 @@ def test_a_mistake_is_caught_and_its_example_shows_it(assignment, rules, edits, 
 def test_a_correct_solution_loses_nothing(name, tmp_path):
     report = check(name.split("_")[0], solution(name, tmp_path))
     assert (report.faults, report.score, report.passed) == ((), 1, True), report
+
+
+def test_the_result_may_be_announced_by_the_caller_of_play(tmp_path):
+    edits = ['print(letter, "wins!")', "pass", 'print("The game is a draw.")', "pass"]
+    edits += ["    play(TicTacToe(), ", "    report(play(TicTacToe(), ", '("O"))', '("O")))']
+    assert check("tictactoe", solution("tictactoe", tmp_path, *edits)).passed

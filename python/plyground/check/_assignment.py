@@ -17,7 +17,7 @@ LOADS = Rule(
 )
 INDEPENDENT = Rule(
     "independent",
-    "What happens in one game never affects another: keep a game's data in `self`, set in __init__.",
+    "One game never affects another: keep a game's data in `self`, and set it in __init__.",
     1,
 )
 

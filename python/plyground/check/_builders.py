@@ -22,7 +22,7 @@ from plyground.check._builders_script import (
     write_script,
 )
 from plyground.check._builders_shorten import Shortener
-from plyground.check._examiner import Examiner, Script, Step
+from plyground.check._examiner import Examiner, Step
 from plyground.check._report import Rule
 
 _RULES = (
@@ -125,7 +125,7 @@ def _examine(examiner: Examiner) -> None:
     with _PLANNING:
         scripts = _scripts(examiner.seed, states)
 
-    played: list[Script] = []
+    played: list[list[Step]] = []
     for script in scripts:
         script = _without_known_trouble(script, examiner, dialect.tells_state)
         if examiner.examine(script):

@@ -56,11 +56,9 @@ def opening(side: int, builder: int, square: Square, keep_clear: list[Square]) -
     spare = [other for other in SQUARES if other != square and other not in keep_clear]
     # o cannot move until x has, so x takes a step along a row that is out of the way.
     walk = next(
-        (
-            [a, (a[0], 1 + a[1]), (a[0], 2 + a[1])]
-            for a in spare
-            if all((a[0], a[1] + n) in spare for n in (1, 2))
-        )
+        [a, (a[0], 1 + a[1]), (a[0], 2 + a[1])]
+        for a in spare
+        if all((a[0], a[1] + n) in spare for n in (1, 2))
     )
     partner, bystander = [other for other in spare if other not in walk][-2:]
     team = (*square, *partner) if builder == 0 else (*partner, *square)

@@ -31,6 +31,8 @@ class Shortener:
     def __call__(self, miss: Miss) -> Miss:
         if any(step.rule == "independent" for step in miss.script) or len(miss.script) < 2:
             return miss
+        if any(step.aside for step in miss.script[:-1]):
+            return self._shortest(miss)
         rule = miss.rule
         self._examples[rule] += 1
         if self._examples[rule] <= _EXAMPLES_A_RULE:

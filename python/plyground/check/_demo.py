@@ -8,7 +8,7 @@ a global variable for the graded code, such as a table of moves, always stays.
 from __future__ import annotations
 
 import ast
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 _PLAYS = {"input", "unittest", "doctest", "pytest", "breakpoint"}
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -26,11 +26,10 @@ def demo_statements(tree: ast.Module, graded: Collection[str]) -> list[int]:
     for index, statement in enumerate(tree.body):
         if isinstance(statement, _DEFINITIONS) or _is_main_guard(statement):
             continue
-        nodes = [node for code in _reach([statement], helpers) for node in ast.walk(code)]
-        plays = any(_plays(node, graded) for node in nodes) or variables & _free_names(statement)
-        written = _written(statement) | {
-            name for code in _reach([statement], helpers)[1:] for name in _written_globals(code)
-        }
+        reached = _reach([statement], helpers)
+        plays = any(_plays(node, graded) for code in reached for node in ast.walk(code))
+        plays |= any(variables & _free_names(code) for code in reached)
+        written = _written(statement).union(*map(_written_globals, reached[1:]))
         defines = any(getattr(node, "name", None) in graded for node in _defined_in(statement))
         if plays and not defines and not written & (needed | set(graded)):
             demo.append(index)
@@ -45,7 +44,7 @@ def _plays(node: ast.AST, graded: Collection[str]) -> bool:
     return isinstance(node, ast.Attribute) and node.attr == "stdin"
 
 
-def _reach(start: Iterable[ast.stmt], helpers: dict[str, ast.stmt | ast.AST]) -> list[ast.AST]:
+def _reach(start: Iterable[ast.stmt], helpers: Mapping[str, ast.AST]) -> list[ast.AST]:
     """`start`, and each helper that it names, directly or not."""
     reached: list[ast.AST] = list(start)
     for code in reached:

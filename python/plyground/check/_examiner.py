@@ -224,7 +224,7 @@ def _without_asides(script: Script) -> list[Step]:
 def _is_same(one: Answer, other: Answer) -> bool:
     if isinstance(one, Trouble) and isinstance(other, Trouble):
         return one.kind == other.kind and (one.is_costly or one.line == other.line)
-    return one == other or " at 0x" in one and " at 0x" in other
+    return one == other or (" at 0x" in one and " at 0x" in other)
 
 
 def _fewest(

@@ -93,7 +93,8 @@ class FaultWriter:
         elif len(accepted) > 1:
             last = f"assert {last} in ({', '.join(accepted)})"
         elif accepted:
-            last = f"assert {last} {'is' if accepted[0] in ('True', 'False', 'None') else '=='} {accepted[0]}"
+            operator = "is" if accepted[0] in ("True", "False", "None") else "=="
+            last = f"assert {last} {operator} {accepted[0]}"
         else:
             last = calls[-1]
         name = f"test_{miss.rule.replace('-', '_')}"

@@ -38,7 +38,7 @@ def gradescope_results(
     """The contents of results.json: a test for each rule, which share `points` by weight."""
     check_grading(points, visibility)
     total = sum(rule.weight for rule in report.rules)
-    tests = []
+    tests: list[dict[str, Any]] = []
     weight_so_far = 0.0
     for number, rule in enumerate(report.rules, 1):
         # Rounding the running total makes the shares add up to exactly `points`.

@@ -29,6 +29,7 @@ _SETTINGS = {
     "PYTHONHASHSEED": "0",
     "PYTHONDONTWRITEBYTECODE": "1",
     "PYTHONUTF8": "1",
+    "PYTHONWARNINGS": "ignore",
     "OPENBLAS_NUM_THREADS": "1",
     "MPLBACKEND": "agg",
 }
@@ -132,9 +133,11 @@ class WorkerProcess:
                 progress = (request, shared.read(8))
             if seconds is None or progress != doing:
                 doing, began, began_cpu, last_busy = progress, now, cpu, now
-            elif cpu - began_cpu > seconds or now - began > _WALL_FACTOR * seconds:
-                return "timeout"
-            elif now - last_busy > max(seconds, _IDLE_SECONDS):
+            elif (
+                cpu - began_cpu > seconds
+                or now - began > _WALL_FACTOR * seconds
+                or now - last_busy > max(seconds, _IDLE_SECONDS)
+            ):
                 return "timeout"
             if self._process.memory_info().rss > _worker.MEMORY_BYTES:
                 return "memory"

@@ -70,6 +70,11 @@ class Runner:
         self.has_printed = False
 
     @property
+    def source(self) -> str:
+        """The text of all the submission's modules."""
+        return "\n".join(module["source"] for module in self._program["modules"].values())
+
+    @property
     def is_exhausted(self) -> bool:
         return self._stops >= MAX_STOPS or self._seconds_left <= 0
 
@@ -116,7 +121,6 @@ class Runner:
             earlier = self.run(lines[:index], setting).answers
             earlier += [""] * (index - len(earlier))
             return Result([*earlier, _stopped(stop, seconds)])
-        self.has_printed |= reply["printed"] > 0
         answers = [a if isinstance(a, str) else _trouble(seconds, *a) for a in reply["answers"]]
         if answers and isinstance(answers[-1], Trouble) and answers[-1].is_costly:
             self._stops += 1
@@ -138,11 +142,13 @@ class Runner:
             )
         output = int(seconds * _OUTPUT_BYTES_A_SECOND)
         try:
-            return self._process.ask([verb, {"output": output, **arguments}], seconds)
+            reply = self._process.ask([verb, {"output": output, **arguments}], seconds)
         except Stopped:
             self._stops += 1
             self.close()
             raise
+        self.has_printed |= reply["printed"]
+        return reply
 
 
 def _stopped(stop: Stopped, seconds: float) -> Trouble:

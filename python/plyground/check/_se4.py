@@ -103,7 +103,7 @@ def _one_move(mark: Mark, *, is_set: bool) -> list[Step]:
 def _every_board(examiner: Examiner) -> Iterator[list[Step]]:
     rng = random.Random(examiner.seed)
     for cells in sorted(product(" XO", repeat=9), key=lambda cells: -cells.count(" ")):
-        marks = [(*cell, mark) for cell, mark in zip(_CELLS, cells, strict=True) if mark != " "]
+        marks = [(n // 3, n % 3, mark) for n, mark in enumerate(cells) if mark != " "]
         rng.shuffle(marks)
         yield _script(marks, examiner, ask_always=rng.random() < 0.01)
 

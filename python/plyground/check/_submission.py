@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ast
 import base64
+import io
 import linecache
+import marshal
 import os
 import sys
 import threading
@@ -12,7 +14,10 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from types import CodeType
 from typing import Any
+
+import cloudpickle  # type: ignore[import-untyped]
 
 from plyground.check._assignment import Assignment
 from plyground.check._demo import demo_statements
@@ -55,19 +60,25 @@ class Submission:
         return stem if stem.isidentifier() else module
 
 
-def from_definitions(assignment: Assignment, definitions: Sequence[object]) -> Submission:
-    import cloudpickle
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, obj: object) -> object:
+        """Keeps the name of each function's cell, so that a line of it can be quoted."""
+        if isinstance(obj, CodeType):
+            return marshal.loads, (marshal.dumps(obj),)
+        return super().reducer_override(obj)
 
+
+def from_definitions(assignment: Assignment, definitions: Sequence[object]) -> Submission:
     named = {assignment.name_for(definition): definition for definition in definitions}
     try:
-        pickled = cloudpickle.dumps(named)
+        _Pickler(pickled := io.BytesIO()).dump(named)
     except Exception as error:
         raise ValueError(
             f"the code cannot be sent to another process to be checked ({error}); "
             "move open files, locks and widgets out of the class and the globals that it uses"
         ) from error
     submission = Submission()
-    submission.program["pickle"] = base64.b64encode(pickled).decode()
+    submission.program["pickle"] = base64.b64encode(pickled.getvalue()).decode()
     submission.program["path"] = [os.path.abspath(entry) for entry in sys.path]
     return submission
 

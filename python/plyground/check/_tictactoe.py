@@ -197,10 +197,12 @@ def _images(board: str) -> Iterator[str]:
 def _examine(examiner: Examiner) -> None:
     examiner.examine_all(_board_scripts(examiner.seed))
     _examine_independence(examiner)
+    has_printed = examiner.runner.has_printed
     if examiner.has("play"):
         examine_play(examiner)
     if examiner.has("HumanPlayer"):
         examine_human(examiner)
+    examiner.runner.has_printed = has_printed  # Those two are meant to print.
     if examiner.has(smart_player(examiner)):
         _Search(examiner).examine()
 

@@ -17,8 +17,10 @@ _X_WINS_LAST: Moves = (0, 1, 2, 3, 4, 5, 7, 6, 8)
 
 _SAYS_DRAW = re.compile(r"\b(tied?|drawn?|stalemate)\b", re.IGNORECASE)
 _SAYS_WINNER = re.compile(r"\b([XO])\W*(?i:wins|won|has won|is the winner)\b(?!\W*\d)")
+_USES_RESULT = re.compile(r"^[^#\n]*(=|\bif|\bmatch|\()\s*play\(", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
+_PLAY = "play(game, x_player, o_player, print_game={})"
 _CAPTURE = "with redirect_stdout(StringIO()) as shown"
 _IMPORTS = "from contextlib import redirect_stdout; from io import StringIO"
 _PATCH = "from unittest.mock import patch"
@@ -33,9 +35,9 @@ def examine_play(examiner: Examiner) -> None:
     rng = random.Random(examiner.seed)
     games = [_X_WINS, _O_WINS, _DRAW, _X_WINS_LAST, *(_random_game(rng) for _ in range(40))]
     for moves in games:
-        for option in ("", ", print_game=False"):
+        for is_printed in (True, False):
             if "play" not in examiner.broken:
-                playing = Step(f"play(game, x_player, o_player{option})", "play", may_end=True)
+                playing = Step(_PLAY.format(is_printed), "play", may_end=True)
                 result = Step("list(game.board)", "play", (repr(replay(moves).board),))
                 examiner.examine([*_players(examiner, moves, "play"), playing, result])
     _examine_messages(examiner)
@@ -99,7 +101,7 @@ def _examine_messages(examiner: Examiner) -> None:
         script = [
             *_players(examiner, moves, rule),
             Step(_IMPORTS, rule),
-            Step(f"{_CAPTURE}: play(game, x_player, o_player)", rule, may_end=True),
+            Step(f"{_CAPTURE}: {_PLAY.format(True)}", rule, may_end=True),
         ]
         answers = examiner.observe(
             [*script, Step("shown.getvalue()[-9000:]", rule), Step("list(game.board)", rule)]
@@ -111,6 +113,8 @@ def _examine_messages(examiner: Examiner) -> None:
         return
     examiner.tried.add(rule)
     win, draw = transcripts[_X_WINS].sentences, transcripts[_DRAW].sentences
+    if win == draw and _USES_RESULT.search(examiner.runner.source):
+        return  # `play` leaves the announcement to its caller.
     # What both endings print, such as a title, claims nothing, if they can be told apart.
     common = win & draw if win - draw and draw - win else set()
     for moves, transcript in transcripts.items():

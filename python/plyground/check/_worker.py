@@ -5,7 +5,6 @@ line of JSON. What must survive a kill goes in a shared file: two counters, then
 """
 
 from __future__ import annotations
-
 import __future__
 
 import ast
@@ -91,7 +90,7 @@ class Worker:
         sys.path[:1] = [self.folder, *program["path"]]
         sys.meta_path.insert(0, self)
         sys.argv = ["submission"]
-        time.sleep = lambda seconds: None  # type: ignore[assignment]
+        time.sleep = lambda seconds: None
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name == "plyground" and self.modules:
@@ -123,7 +122,7 @@ class Worker:
     def load(self, output: int) -> dict[str, Any]:
         """Start from freshly imported modules, and say where each wanted name was found."""
         random.seed(0)
-        self.screen.limit = self.screen.written + output
+        self.screen.limit = output
         self.troubles, self.names, homes = [], {}, {}
         for name in self.modules:
             sys.modules.pop(name, None)
@@ -139,7 +138,7 @@ class Worker:
                 if name not in homes and callable(found := vars(loaded[module]).get(name)):
                     self.names[name], homes[name] = found, module
         self.names.setdefault("Player", lambda name, symbol: SimpleNamespace(**locals()))
-        return {"homes": homes, "troubles": self.troubles}
+        return {"homes": homes, "troubles": self.troubles, "printed": self._has_printed()}
 
     def run(self, lines: list[str], output: int, seed: int | None, effort: int) -> dict[str, Any]:
         """Answer each line. Up to `effort` function calls are counted, as a measure of speed."""
@@ -168,10 +167,21 @@ class Worker:
                 if isinstance(error, (MemoryError, TooMuchOutput)):
                     break
         sys.setprofile(None)
-        with suppress(ValueError, TooMuchOutput):
-            self.output.flush()
         is_random = seed is not None and random.random() != random.Random(seed).random()
-        return {"answers": answers, "effort": calls, "random": is_random, "printed": screen.written}
+        return {
+            "answers": answers,
+            "effort": calls,
+            "random": is_random,
+            "printed": self._has_printed(),
+        }
+
+    def _has_printed(self) -> bool:
+        """Whether anything was printed since this was last asked."""
+        self.screen.limit = sys.maxsize
+        with suppress(ValueError):
+            self.output.flush()
+        written, self.screen.written = self.screen.written, 0
+        return written > 0
 
 
 @lru_cache

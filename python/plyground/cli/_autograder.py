@@ -26,6 +26,4 @@ def command(assignment: str, output: Path, **settings: Any) -> None:
     with running_bots():
         build_autograder(assignment, output, **settings)
     points = settings["points"]
-    echo(
-        f"Upload {output} under Configure Autograder, and set the autograder's points to {points:g}."
-    )
+    echo(f"Upload {output} under Configure Autograder, and set its points to {points:g}.")

@@ -1,0 +1,101 @@
+"""The autograder, unpacked and run as Gradescope does, under a temporary root."""
+
+import json
+import os
+import shutil
+import subprocess
+import sysconfig
+import zipfile
+from pathlib import Path
+
+import pytest
+from checking.helpers import plyground, solution
+from checking.mistakes import BUILDERS
+from plyground.check import _wheel, build_autograder, check, gradescope_results
+
+needs_gradescopes_system = pytest.mark.skipif(
+    bool(_wheel.installed_problem()), reason="plyground is not built for Gradescope's system"
+)
+
+
+@needs_gradescopes_system
+def test_the_zip_installs_and_grades(tmp_path):
+    options = ["--points", "10", "--weight", "off-board=29", "--visibility", "after_due_date"]
+    assert plyground("autograder", "builders", *options, cwd=tmp_path).returncode == 0
+    root, source = tmp_path / "auto grader", tmp_path / "auto grader" / "source"
+    with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
+        for entry in archive.infolist():
+            os.chmod(archive.extract(entry, source), entry.external_attr >> 16)
+    shutil.copy(source / "run_autograder", root)
+
+    # There may be no network, so the other packages are lent by the environment of the tests.
+    lent = tmp_path / "lent"
+    lent.mkdir()
+    for package in Path(sysconfig.get_path("purelib")).iterdir():
+        if not package.name.startswith(("plyground", "pip")):
+            (lent / package.name).symlink_to(package)
+    path = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
+    offline = {**os.environ, "PYTHONPATH": str(lent), "PIP_NO_INDEX": "1", "PATH": path}
+    subprocess.run(["bash", source / "setup.sh"], env=offline, check=True, timeout=300)
+    assert list(source.glob("venv/lib/*/site-packages/plyground/check/builders_cases.json"))
+
+    def graded():
+        subprocess.run([root / "run_autograder"], env=offline, check=True, timeout=300)
+        return json.loads((root / "results" / "results.json").read_text())
+
+    empty = graded()
+    assert empty["score"] == 0
+    assert "there is no BuildersGame.py" in empty["tests"][0]["output"]
+    assert [test["visibility"] for test in empty["tests"][:2]] == ["visible", "after_due_date"]
+
+    solution("builders", root / "submission" / "project", *BUILDERS["no bounds for a build"][1:])
+    results = graded()
+    (failed,) = [test for test in results["tests"] if test["status"] == "failed"]
+    assert (results["score"], failed["name"], failed["max_score"]) == (5, "off-board", 5)
+    assert "score" not in results["output"]
+
+
+def test_the_tests_have_gradescopes_keys_and_add_up(tmp_path):
+    results = gradescope_results(check("tictactoe", tmp_path), points=10)
+    keys = "name number score max_score status output output_format visibility"
+    assert [list(test) for test in results["tests"]] == [keys.split()] * 13
+    assert sum(test["max_score"] for test in results["tests"]) == pytest.approx(10)
+
+
+@pytest.fixture
+def on_a_mac(monkeypatch):
+    monkeypatch.setattr(_wheel, "installed_problem", lambda: _wheel._problem(b"\xcf\xfa\xed\xfe"))
+
+
+def installed_from(monkeypatch, origin):
+    text = json.dumps(origin)
+    monkeypatch.setattr(_wheel.metadata.PathDistribution, "read_text", lambda self, name: text)
+
+
+@pytest.mark.usefixtures("on_a_mac")
+def test_elsewhere_a_git_installation_is_built_again(tmp_path, monkeypatch):
+    commit = {"vcs": "git", "commit_id": "abc123"}
+    installed_from(monkeypatch, {"url": "https://example.org/plyground.git", "vcs_info": commit})
+    build_autograder("se4", tmp_path / "a.zip")
+    setup = zipfile.Path(tmp_path / "a.zip", "setup.sh").read_text()
+    assert "pip install 'plyground @ git+https://example.org/plyground.git@abc123'" in setup
+
+
+@pytest.mark.usefixtures("on_a_mac")
+def test_elsewhere_a_linux_wheel_is_asked_for(tmp_path, monkeypatch):
+    installed_from(monkeypatch, {"url": "file:///plyground.whl", "archive_info": {}})
+    with pytest.raises(ValueError, match="--wheel"):
+        build_autograder("se4", tmp_path / "a.zip")
+
+    def wheel(glibc):
+        file = tmp_path / "plyground-1-cp310-abi3-manylinux2014_x86_64.whl"
+        with zipfile.ZipFile(file, "w") as archive:
+            header = b"\x7fELF\x02\x01" + bytes(12) + b"\x3e\x00"
+            archive.writestr("plyground/_core.abi3.so", header + b"libc.so.6 GLIBC_" + glibc)
+        return file
+
+    with pytest.raises(ValueError, match="newer Linux"):
+        build_autograder("se4", tmp_path / "a.zip", wheel=wheel(b"2.39"))
+    assert not (tmp_path / "a.zip").exists()
+    build_autograder("se4", tmp_path / "a.zip", wheel=(good := wheel(b"2.17")))
+    assert zipfile.Path(tmp_path / "a.zip", good.name).read_bytes() == good.read_bytes()
