@@ -27,7 +27,10 @@ SECONDS_PER_ROW = 3
 
 # Does some work and returns the time of one unit of it, in nanoseconds.
 Timer = Callable[[], float]
-clock = time.perf_counter_ns
+
+# On a busy machine the wall clock would flatter us, as the slow side is interrupted more often.
+# Windows' processor clock is too coarse.
+clock = time.perf_counter_ns if sys.platform == "win32" else time.process_time_ns
 
 
 @dataclass
