@@ -96,7 +96,7 @@ def test_a_class_from_a_cell_is_checked_and_drawn():
     source = source.replace("[build_c] < 4", "[build_c] < 4 or {}['<b>']")
     report = check("builders", defined_in_a_cell(source, "Mine"))
     (fault,) = report.faults
-    assert (fault.rule, fault.got, fault.line) == ("tower-height", "KeyError: '<b>'", 56)
+    assert (fault.rule, fault.got, fault.line) == ("tower-height", "KeyError: '<b>'", 57)
     html = report._repr_html_()
     assert "<svg" in html
     assert "KeyError: &#39;&lt;b&gt;&#39;" in html

@@ -47,3 +47,21 @@ def test_the_result_may_be_announced_by_the_caller_of_play(tmp_path):
     edits = ['print(letter, "wins!")', "pass", 'print("The game is a draw.")', "pass"]
     edits += ["    play(TicTacToe(), ", "    report(play(TicTacToe(), ", '("O"))', '("O")))']
     assert check("tictactoe", solution("tictactoe", tmp_path, *edits)).passed
+
+
+@pytest.mark.parametrize("answer", [True, False, None])
+def test_a_stub_earns_only_the_loading(answer, tmp_path):
+    (tmp_path / "BuildersGame.py").write_text(
+        "class BuildersGame:\n"
+        "    def get_current_state(self): return 'UNFINISHED'\n"
+        f"    def make_move(self, *arguments): return {answer}\n"
+        "    initial_placement = make_move\n"
+    )
+    assert check("builders", tmp_path).score == 1 / 30
+
+
+def test_a_missing_method_hides_only_what_needs_it(tmp_path):
+    report = check("builders", solution("builders", tmp_path, "def get_current_state", "def state"))
+    assert broken(report) == ["state-names"]
+    unchecked = [rule for rule, status in report.status.items() if status == "unchecked"]
+    assert unchecked == ["win-by-tower", "win-by-blocking", "no-early-win", "game-over"]

@@ -145,6 +145,16 @@ def _examine(examiner: Examiner) -> None:
                 examiner.examine(_without_known_trouble(mixed, examiner, dialect.tells_state))
     if chance_leak:
         examiner.broken.setdefault(INDEPENDENT.name, chance_leak)
+    _withhold_from_stubs(examiner)
+
+
+def _withhold_from_stubs(examiner: Examiner) -> None:
+    """Refusing everything earns nothing, and neither does accepting everything."""
+    names = [rule.name for rule in _RULES if rule is not LOADS]
+    examiner.withhold(*names, unless=["placement"])
+    examiner.withhold(*names, unless=["placement-order", "placement-occupied", "own-builder"])
+    examiner.withhold(*names[names.index("place-first") :], unless=["legal-move", "build-vacated"])
+    examiner.withhold("win-by-tower", "win-by-blocking", unless=["no-early-win"])
 
 
 def _without_known_trouble(script: list[Step], examiner: Examiner, tells_state: bool) -> list[Step]:
@@ -165,7 +175,7 @@ def _two_games(calls: list[Call], states: States) -> Iterator[list[Step]]:
     rule = INDEPENDENT.name
     script = write_script(calls, states, ask_always=False)
     game = [NEW_GAME, *(step._replace(rule=rule, excuses=()) for step in script[1:])]
-    other = [Step(step.code.replace("game", "other", 1), rule, aside=rule) for step in script]
+    other = [Step(step.code.replace("game", "other", 1), rule, aside=rule) for step in script[:-1]]
     for start, count in product({1, 2, 3, len(game) - 2}, {1, 2, len(other)}):
         yield [*game[: max(start, 1)], *other[:count], *game[max(start, 1) :]]
 

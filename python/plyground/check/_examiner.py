@@ -109,6 +109,11 @@ class Examiner:
             for script in batch:
                 self.examine(script)
 
+    def withhold(self, *rules: str, unless: Iterable[str]) -> None:
+        """Leave rules unchecked that a stub would pass, unless a step of some other has passed."""
+        if self.tried.isdisjoint(unless):
+            self.tried.difference_update(rules)
+
     def reproduce(self, miss: Miss, script: Script) -> Miss | None:
         """The miss that `script` gives, if its last line alone gets the same wrong answer."""
         answers = self._run(script, miss.setting, fresh=True).answers

@@ -50,6 +50,8 @@ class FaultWriter:
 
     def fault(self, miss: Miss) -> Fault:
         lines = [step.code for step in miss.script[:-1]]
+        if any("play(" in step.code for step in miss.script):
+            return self._fault(miss)
         namespace: dict[str, Any] = dict(vars(self._assignment.reference))
         for line in filter(_BUILDS_BOARD.match, lines):
             exec(line, namespace)

@@ -23,7 +23,7 @@ font-size:.9em;overflow-x:auto;white-space:pre" %}
 <div><b>{{ fault.rule }}</b>: {{ fault.description }}</div>
 <div style="display:flex;flex-wrap:wrap;gap:1em;margin-top:.5em;align-items:flex-start">
 {% if fault._game is not none %}
-<div style="flex:none;text-align:center">{{ picture(fault._game) }}
+<div style="flex:0 1 20em;text-align:center">{{ picture(fault._game) }}
 <div style="opacity:.75;font-size:.85em">The board just before</div></div>
 {% endif %}
 <div style="flex:1 1 24em;min-width:0;display:grid;gap:.5em">

@@ -140,6 +140,9 @@ def _examine(examiner: Examiner) -> None:
     examiner.examine_all(_one_move(mark, is_set=is_set) for mark in marks)
     examiner.examine_all(_every_board(examiner))
     examiner.examine(_two_boards(examiner))
+    examiner.withhold("off-board", unless=["valid-move"])
+    examiner.withhold("no-false-winner", unless=["winner"])
+    examiner.withhold("true-or-false", _ASKING, INDEPENDENT.name, unless=["valid-move", "winner"])
 
 
 ASSIGNMENT = Assignment(_RULES, {"se4": ("Board", "Player")}, se4, _examine)

@@ -197,6 +197,7 @@ def _images(board: str) -> Iterator[str]:
 def _examine(examiner: Examiner) -> None:
     examiner.examine_all(_board_scripts(examiner.seed))
     _examine_independence(examiner)
+    examiner.withhold("no-false-winner", unless=["winner"])
     has_printed = examiner.runner.has_printed
     if examiner.has("play"):
         examine_play(examiner)
