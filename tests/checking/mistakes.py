@@ -151,6 +151,7 @@ TICTACTOE = {
         "            return letter",
         "                return letter",
     ),
+    "no word of a win": ("result-message", 'print(letter, "wins!")', "pass"),
     "no word of a draw": ("result-message", 'print("The game is a draw.")', "pass"),
     "a win is also called a draw": ("result-message", "return letter", "break"),
     "a letter crashes the game": ("human-input", "typed.isdigit() and ", ""),

@@ -14,8 +14,7 @@ MISTAKES = [
 # What else really goes wrong in a program that has the mistake.
 CONSEQUENCES = {
     "empty-board": {"valid-move"},
-    "winner": {"play", "minimax-x", "minimax-o", "fastest-win"},
-    "available-moves": {"human-input", "minimax-x", "minimax-o", "fastest-win"},
+    "available-moves": {"human-input"},
     "minimax-o": {"fastest-win"},
 }
 

@@ -65,7 +65,7 @@ class Examiner:
         self.shorten: Callable[[Miss], Miss] = lambda miss: miss
         self.last = Result([])
         """The result of the script that was examined last."""
-        self._games_leak = False
+        self.games_leak = False
         self._meddling: set[str] = set()
         """The rules whose asides were seen to change the game."""
         self._rng = random.Random(seed)
@@ -97,7 +97,7 @@ class Examiner:
         while LOADS.name not in self.broken and not self.runner.is_exhausted:
             if not (batch := [self._worth_running(s) for s in islice(scripts, _BATCH)]):
                 break
-            if not self._games_leak and self._meddling <= self.broken.keys():
+            if not self.games_leak and self._meddling <= self.broken.keys():
                 if not (miss := self._first_miss(list(chain(*batch)), _USUAL)):
                     continue
                 start = 0
@@ -150,7 +150,7 @@ class Examiner:
         return step.rule
 
     def _first_miss(self, script: Script, setting: Setting) -> Miss | None:
-        self.last = self._run(script, setting, fresh=self._games_leak)
+        self.last = self._run(script, setting, fresh=self.games_leak)
         miss, passed = None, len(self.last.answers)
         for index, (step, answer) in enumerate(zip(script, self.last.answers, strict=False)):
             if answer not in step.accepted and (rule := self._broken_rule(step, answer)):
@@ -183,7 +183,7 @@ class Examiner:
         elif self.reproduce(miss, miss.script):
             miss = self._blame_aside(miss)
         elif leak := self._blame_earlier_game(miss, earlier):
-            self._games_leak = True
+            self.games_leak = True
             miss = leak
         self.broken.setdefault(miss.rule, miss)
 

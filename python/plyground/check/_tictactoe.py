@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import product
+from itertools import islice, product
 
 from plyground import _core, tictactoe
 from plyground.check._assignment import INDEPENDENT, LOADS, Assignment
@@ -71,8 +71,9 @@ def _board_checks(moves: Moves) -> Iterator[Step]:
         yield contents
 
 
-def _every_move(rng: random.Random) -> Iterator[list[Step]]:
-    yield [NEW_GAME, *_board_checks(())]
+def _every_move(rng: random.Random) -> Iterator[tuple[str, list[Step]]]:
+    """A script for each move of each position, with the board that it leads to."""
+    yield cells(()), [NEW_GAME, *_board_checks(())]
     for board, moves in positions().items():
         start = setup(moves)
         for square in (square for square, cell in enumerate(board) if cell == " "):
@@ -80,18 +81,34 @@ def _every_move(rng: random.Random) -> Iterator[list[Step]]:
             checks = _board_checks(longer)
             if rng.random() < 0.02:
                 # Asked before the move as well, in case an answer is remembered for too long.
-                yield [*start, *_board_checks(moves), setup(longer)[-1], *checks]
+                yield cells(longer), [*start, *_board_checks(moves), setup(longer)[-1], *checks]
             elif positions().get(cells(longer), longer) == longer:
-                yield [*setup(longer), *checks]
+                yield cells(longer), [*setup(longer), *checks]
             else:
-                yield [*setup(longer), next(checks)]
+                yield cells(longer), [*setup(longer), next(checks)]
 
 
 @lru_cache(maxsize=1)
-def _board_scripts(seed: int) -> list[list[Step]]:
+def _board_scripts(seed: int) -> list[tuple[str, list[Step]]]:
     steps: dict[Step, Step] = {}
     scripts = _every_move(random.Random(seed))
-    return [[steps.setdefault(step, step) for step in script] for script in scripts]
+    return [(board, [steps.setdefault(s, s) for s in script]) for board, script in scripts]
+
+
+def _misjudged_boards(examiner: Examiner) -> set[str]:
+    """The boards that TicTacToe gets wrong, where neither `play` nor minimax is to blame."""
+    rules = ("board", "available-moves", "winner", "no-false-winner")
+    misses = [examiner.broken[rule] for rule in rules if rule in examiner.broken]
+    if not misses or any(miss.is_costly for miss in misses):
+        return set()
+    scripts, misjudged = iter(_board_scripts(examiner.seed)), set()
+    while batch := [(board, step) for board, script in islice(scripts, 200) for step in script]:
+        answers = examiner.runner.run([step.code for _, step in batch], Setting()).answers
+        for (board, step), answer in zip(batch, answers, strict=False):
+            is_relied_on = step.rule != "board" or not step.aside
+            if is_relied_on and step.accepted and answer not in step.accepted:
+                misjudged.add(board)
+    return misjudged
 
 
 def _examine_independence(examiner: Examiner) -> None:
@@ -106,8 +123,13 @@ def _examine_independence(examiner: Examiner) -> None:
 class _Search:
     """Examines SmartComputerPlayer, from the fullest boards, where a hang shows soonest."""
 
-    def __init__(self, examiner: Examiner) -> None:
+    def __init__(self, examiner: Examiner, misjudged: set[str]) -> None:
         self._examiner = examiner
+        self._misleading = set(misjudged)
+        for board, moves in reversed(positions().items()) if misjudged else ():
+            following = (cells((*moves, square)) for square in replay(moves).available_moves())
+            if not self._misleading.isdisjoint(following):
+                self._misleading.add(board)
         self._keeps_result: set[str] = set()
         examiner.is_nearly_right = lambda step, answer: answer in self._keeps_result
 
@@ -132,9 +154,11 @@ class _Search:
         """Ask for a move after `moves`, and return the effort that it took."""
         letter = "XO"[len(moves) % 2]
         rule = f"minimax-{letter.lower()}"
-        if rule in self._examiner.broken:
+        if rule in self._examiner.broken or cells(moves) in self._misleading:
             return 0
         best, self._keeps_result, nodes = _choices(cells(moves), letter)
+        if self._misleading and len(moves) + len(best) == 9:
+            return 0  # Such boards may be all that are left, and any player would pass on them.
         lesser = "fastest-win" if len(self._keeps_result) > len(best) else ""
         player = f"{smart_player(self._examiner)}({letter!r})"
         script = [
@@ -157,6 +181,8 @@ class _Search:
         letter = "XO"[len(moves) % 2]
         later = (*moves, *rng.sample(replay(moves).available_moves(), 2))
         if _RESTORES in self._examiner.broken or replay(later).current_winner:
+            return
+        if cells(moves) in self._misleading:
             return
         rule = f"minimax-{letter.lower()}"
         first = [
@@ -195,17 +221,18 @@ def _images(board: str) -> Iterator[str]:
 
 
 def _examine(examiner: Examiner) -> None:
-    examiner.examine_all(_board_scripts(examiner.seed))
+    examiner.examine_all(script for _, script in _board_scripts(examiner.seed))
+    misjudged = _misjudged_boards(examiner)
     _examine_independence(examiner)
-    examiner.withhold("no-false-winner", unless=["winner"])
     has_printed = examiner.runner.has_printed
     if examiner.has("play"):
-        examine_play(examiner)
+        examine_play(examiner, misjudged)
     if examiner.has("HumanPlayer"):
         examine_human(examiner)
     examiner.runner.has_printed = has_printed  # Those two are meant to print.
     if examiner.has(smart_player(examiner)):
-        _Search(examiner).examine()
+        _Search(examiner, misjudged).examine()
+    examiner.withhold("no-false-winner", "play", unless=["winner"])
 
 
 ASSIGNMENT = Assignment(

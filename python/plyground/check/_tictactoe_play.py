@@ -8,7 +8,8 @@ import re
 from typing import NamedTuple
 
 from plyground.check._examiner import Examiner, Miss, Step
-from plyground.check._tictactoe_positions import NEW_GAME, Moves, replay, setup
+from plyground.check._runner import Setting
+from plyground.check._tictactoe_positions import NEW_GAME, Moves, cells, replay, setup
 
 _X_WINS: Moves = (0, 3, 1, 4, 2)
 _O_WINS: Moves = (0, 3, 1, 4, 8, 5)
@@ -31,16 +32,17 @@ def smart_player(examiner: Examiner) -> str:
     return "GeniusComputerPlayer" if is_renamed else "SmartComputerPlayer"
 
 
-def examine_play(examiner: Examiner) -> None:
+def examine_play(examiner: Examiner, misjudged: set[str]) -> None:
     rng = random.Random(examiner.seed)
-    games = [_X_WINS, _O_WINS, _DRAW, _X_WINS_LAST, *(_random_game(rng) for _ in range(40))]
+    games = [_X_WINS, _O_WINS, _DRAW, _X_WINS_LAST, *(_random_game(rng) for _ in range(60))]
+    games = [g for g in games if misjudged.isdisjoint(cells(g[:n]) for n in range(len(g) + 1))]
     for moves in games:
         for is_printed in (True, False):
             if "play" not in examiner.broken:
                 playing = Step(_PLAY.format(is_printed), "play", may_end=True)
                 result = Step("list(game.board)", "play", (repr(replay(moves).board),))
                 examiner.examine([*_players(examiner, moves, "play"), playing, result])
-    _examine_messages(examiner)
+    _examine_messages(examiner, games)
 
 
 def _random_game(rng: random.Random) -> Moves:
@@ -91,28 +93,30 @@ def _gist(line: str) -> str:
     return re.sub(r"\b[XO]+\b|\d", "#", _COLOUR.sub("", line)).strip()
 
 
-def _examine_messages(examiner: Examiner) -> None:
+def _examine_messages(examiner: Examiner, games: list[Moves]) -> None:
     """Any wording will do, so each ending need only print something that the other does not."""
     rule = "result-message"
-    transcripts = {}
+    transcripts: dict[Moves, _Transcript] = {}
     if "play" in examiner.broken and examiner.broken["play"].is_costly:
         return
-    for moves in (_X_WINS, _DRAW, _X_WINS_LAST, _O_WINS):
+    for moves in games[:20]:
         script = [
             *_players(examiner, moves, rule),
             Step(_IMPORTS, rule),
             Step(f"{_CAPTURE}: {_PLAY.format(True)}", rule, may_end=True),
         ]
-        answers = examiner.observe(
-            [*script, Step("shown.getvalue()[-9000:]", rule), Step("list(game.board)", rule)]
-        )
+        lines = [*(step.code for step in script), "shown.getvalue()[-4000:]", "list(game.board)"]
+        answers = examiner.runner.run(lines, Setting(), fresh=examiner.games_leak).answers
         if answers[-1:] == [repr(replay(moves).board)] and isinstance(answers[-2], str):
-            lines = ast.literal_eval(answers[-2]).strip().splitlines()
-            transcripts[moves] = _Transcript(script, lines)
-    if _X_WINS not in transcripts or _DRAW not in transcripts:
+            printed = ast.literal_eval(answers[-2]).strip().splitlines()
+            transcripts[moves] = _Transcript(script, printed)
+    by_winner = {
+        replay(moves).current_winner: transcripts[moves] for moves in reversed(transcripts)
+    }
+    if "X" not in by_winner or None not in by_winner:
         return
     examiner.tried.add(rule)
-    win, draw = transcripts[_X_WINS].sentences, transcripts[_DRAW].sentences
+    win, draw = by_winner["X"].sentences, by_winner[None].sentences
     if win == draw and _USES_RESULT.search(examiner.runner.source):
         return  # `play` leaves the announcement to its caller.
     # What both endings print, such as a title, claims nothing, if they can be told apart.
