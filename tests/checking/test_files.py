@@ -6,7 +6,7 @@ import zipfile
 import psutil
 import pytest
 from checking.helpers import SOLUTIONS, broken, solution
-from plyground.check import _runner, check
+from plyground.check import _builders, _runner, check
 
 CLEAN = (SOLUTIONS / "builders" / "BuildersGame.py").read_text("utf-8")
 MOVE_STARTS = '        if self._state != "UNFINISHED":\n'
@@ -16,6 +16,17 @@ def checked(tmp_path, source, name="BuildersGame.py"):
     file = tmp_path / name
     file.write_bytes(source if isinstance(source, bytes) else source.encode())
     return check("builders", file)
+
+
+@pytest.fixture(autouse=True)
+def fewer_games(monkeypatch):
+    """These tests are about loading, so the known cases and a sample of the rest will do."""
+    scripts = _builders._scripts
+
+    def sample(*plan):
+        return scripts(*plan)[:30] + scripts(*plan)[30::20]
+
+    monkeypatch.setattr(_builders, "_scripts", sample)
 
 
 @pytest.fixture

@@ -1,9 +1,11 @@
 """Each mistake is caught under its rule, with an example that works; no correct style loses."""
 
+from itertools import islice
+
 import pytest
 from checking import mistakes
 from checking.helpers import SOLUTIONS, broken, run_test, solution
-from plyground.check import check
+from plyground.check import _se4, check
 
 MISTAKES = [
     pytest.param(assignment, rules.split(), edits, id=f"{assignment}: {name}")
@@ -20,7 +22,12 @@ CONSEQUENCES = {
 
 
 @pytest.mark.parametrize(("assignment", "rules", "edits"), MISTAKES)
-def test_a_mistake_is_caught_and_its_example_shows_it(assignment, rules, edits, tmp_path):
+def test_a_mistake_is_caught_and_its_example_shows_it(
+    assignment, rules, edits, tmp_path, monkeypatch
+):
+    # To save time: se4's boards come emptiest first, and the first 835 have up to three marks.
+    every_board = _se4._every_board
+    monkeypatch.setattr(_se4, "_every_board", lambda examiner: islice(every_board(examiner), 1500))
     faulty = solution(assignment, tmp_path / "faulty", *edits)
     correct = solution(assignment, tmp_path / "correct")
     report = check(assignment, faulty)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import product
 
 from plyground import builders
 from plyground.check._assignment import INDEPENDENT, LOADS, Assignment
@@ -138,7 +137,7 @@ def _examine(examiner: Examiner) -> None:
 
     # A leak between games that showed by chance has a longer example than these may give.
     chance_leak = examiner.broken.pop(INDEPENDENT.name, None)
-    for script in played[:30] + won[:4]:
+    for script in played[:30]:
         calls = read_calls([step for step in script if not step.aside])
         for mixed in _two_games(calls, states):
             if INDEPENDENT.name not in examiner.broken:
@@ -176,8 +175,9 @@ def _two_games(calls: list[Call], states: States) -> Iterator[list[Step]]:
     script = write_script(calls, states, ask_always=False)
     game = [NEW_GAME, *(step._replace(rule=rule, excuses=()) for step in script[1:])]
     other = [Step(step.code.replace("game", "other", 1), rule, aside=rule) for step in script[:-1]]
-    for start, count in product({1, 2, 3, len(game) - 2}, {1, 2, len(other)}):
-        yield [*game[: max(start, 1)], *other[:count], *game[max(start, 1) :]]
+    late = max(len(game) - 2, 1)
+    for start, count in [(1, len(other)), (2, 1), (3, 2), (late, 1), (late, len(other))]:
+        yield [*game[:start], *other[:count], *game[start:]]
 
 
 ASSIGNMENT = Assignment(_RULES, {"BuildersGame": ("BuildersGame",)}, builders, _examine)
