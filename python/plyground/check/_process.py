@@ -15,8 +15,8 @@ from typing import IO, Any, cast
 
 import psutil
 
+from plyground._family import Family
 from plyground.check import _worker
-from plyground.referee._family import Family
 
 _POLL_SECONDS = 0.05
 _START_SECONDS = 60.0

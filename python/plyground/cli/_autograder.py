@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from plyground.cli._contest import OutputFile, echo, running_bots
 from plyground.cli._grading import grading_options
+from plyground.cli._shared import OutputFile, clean_exit, echo
 
 
 @click.command()
@@ -23,7 +23,7 @@ def command(assignment: str, output: Path, **settings: Any) -> None:
 
     if output.suffix.lower() != ".zip":
         raise click.UsageError(f"Gradescope takes a zip, so name the output {output.stem}.zip.")
-    with running_bots():
+    with clean_exit():
         build_autograder(assignment, output, **settings)
     points = settings["points"]
     echo(f"Upload {output} under Configure Autograder, and set its points to {points:g}.")

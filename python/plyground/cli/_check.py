@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from plyground.cli._contest import OutputFile, echo, progress_bar, running_bots
 from plyground.cli._grading import grading_options
+from plyground.cli._shared import OutputFile, clean_exit, echo, progress_bar
 
 if TYPE_CHECKING:
     from plyground.check import Report
@@ -47,7 +47,7 @@ def command(
     from plyground.check import gradescope_results, save_grade_book
     from plyground.check._grades import check_grading
 
-    with running_bots():
+    with clean_exit():
         if list_rules:
             _print_rules(assignment, settings["weights"], as_json)
             return

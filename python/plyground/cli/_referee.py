@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from plyground._user_text import printable, printable_lines
-from plyground.cli._contest import OutputFile, echo, running_bots
+from plyground.cli._shared import OutputFile, clean_exit, echo
 
 if TYPE_CHECKING:
     from plyground.record import GameRecord
@@ -95,7 +95,7 @@ def command(
         board = printable_lines(board_text(game))
         echo(f"\nMove {len(record.moves)}, {mover}: {printable(record.moves[-1])}\n{board}")
 
-    with running_bots(), ExitStack() as live_page:
+    with clean_exit(), ExitStack() as live_page:
         # An instructor's game may print, and with --json that must not reach standard output.
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
             game_class = find_game(name, Path())

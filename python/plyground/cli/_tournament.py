@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from plyground.cli._contest import OutputFile, echo, progress_bar, running_bots
+from plyground.cli._shared import OutputFile, clean_exit, echo, progress_bar
 
 if TYPE_CHECKING:
     from plyground.tournament import Results
@@ -52,7 +52,7 @@ def command(
     paths = [path.resolve() for path in (file, db, csv, html) if path]
     if len(set(paths)) < len(paths):
         raise click.UsageError("FILE, --db, --csv and --html must be different files.")
-    with running_bots():
+    with clean_exit():
         # An instructor's game may print, and that must not get among the results.
         with redirect_stdout(sys.stderr), _progress_bar(db) as on_progress:
             results = run_tournament(

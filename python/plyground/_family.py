@@ -1,4 +1,4 @@
-"""A bot's process and all that it starts: starting it, and making sure that none is left."""
+"""A bot or a submission's process, and all that it starts: making sure that none is left."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from plyground.referee._strays import Strays
+    from plyground._strays import Strays
 
 # A killed referee cannot clean up, so a shell stands guard over each bot. It sleeps on a pipe that
 # closes when the referee dies, and only then pays for starting Python to run _strays.py.
@@ -78,7 +78,7 @@ class Family:
     def _possible_strays(self) -> Strays | None:
         # Usually no process has appeared since the bot, and importing psutil would be time lost.
         if self._strays is None and self._suspects():
-            from plyground.referee._strays import Strays
+            from plyground._strays import Strays
 
             self._strays = Strays(self.leader.pid, self._marker, self._suspects)
         return self._strays

@@ -45,8 +45,8 @@ class OutputFile(click.Path):
 
 
 @contextmanager
-def running_bots() -> Iterator[None]:
-    """Turns signals into exceptions, so that bots get stopped, and errors into messages."""
+def clean_exit() -> Iterator[None]:
+    """Turns signals into exceptions, so that children get stopped, and errors into messages."""
     from plyground.referee import GameError
 
     names = [name for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
