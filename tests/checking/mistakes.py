@@ -153,6 +153,11 @@ TICTACTOE = {
     ),
     "no word of a win": ("result-message", 'print(letter, "wins!")', "pass"),
     "no word of a draw": ("result-message", 'print("The game is a draw.")', "pass"),
+    "the person is told of the computer's win": (
+        "result-message",
+        'print(letter, "wins!")',
+        'print("You won!" if letter == "X" else "The computer won!")',
+    ),
     "a win is also called a draw": ("result-message", "return letter", "break"),
     "a letter crashes the game": ("human-input", "typed.isdigit() and ", ""),
     "O plays for X": ("minimax-o", "self.minimax(game, self.letter)", 'self.minimax(game, "X")'),

@@ -1,11 +1,12 @@
 """Files as students send them: untidy ones are graded as clean, and broken ones get a report."""
 
 import codecs
+import json
 import zipfile
 
 import psutil
 import pytest
-from checking.helpers import SOLUTIONS, broken, solution
+from checking.helpers import SOLUTIONS, broken, plyground, solution
 from plyground.check import _builders, _runner, check
 
 CLEAN = (SOLUTIONS / "builders" / "BuildersGame.py").read_text("utf-8")
@@ -132,6 +133,53 @@ def test_a_file_that_cannot_be_used_scores_nothing(source, kind, words, tmp_path
     assert (report.score, report.faults[0].rule, report.faults[0].kind) == (0, "loads", kind)
     assert words in report.faults[0].got
     assert set(report.status.values()) == {"failed", "unchecked"}
+
+
+@pytest.mark.parametrize("name", ["BuildersGame", "BuildersGame.txt", "final.py"])
+def test_the_work_is_preferred_to_an_untouched_template(name, tmp_path):
+    (tmp_path / "BuildersGame.py").write_text("# Your code goes here.")
+    (tmp_path / name).write_text(CLEAN)
+    report = check("builders", tmp_path)
+    assert (report.passed, report.notes[0].split()[0]) == (True, name)
+
+
+def test_a_zip_in_a_zip(tmp_path):
+    with zipfile.ZipFile(tmp_path / "inner.zip", "w") as archive:
+        archive.writestr("BuildersGame.py", CLEAN)
+    with zipfile.ZipFile(tmp_path / "outer.zip", "w") as archive:
+        archive.write(tmp_path / "inner.zip", "inner.zip")
+    assert check("builders", tmp_path / "outer.zip").passed
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"),
+    [("se4.ipynb", "export the notebook"), ("a.tar.gz", "unpack it"), ("se4.PDF", "as a .py file")],
+)
+def test_a_file_that_is_not_python_gets_advice(name, advice, tmp_path):
+    (tmp_path / name).write_text("{}")
+    for submission in (tmp_path, tmp_path / name):
+        assert advice in check("se4", submission).faults[0].got
+
+
+def test_a_missing_file_is_reported_with_what_was_sent(tmp_path):
+    (tmp_path / "se3.py").write_text("")
+    assert check("se4", tmp_path).faults[0].got.endswith("the submission has se3.py")
+
+
+def test_renamed_tictactoe_files_stay_a_pair(tmp_path):
+    solution("tictactoe", tmp_path)
+    names = ["Ada_game (1).py", "Ada_player (1).py"]
+    for module, name in zip(["game.py", "player.py"], names, strict=True):
+        (tmp_path / module).rename(tmp_path / name)
+    (tmp_path / "player.py").write_text("somebody else's (")
+    (report,) = json.loads(plyground("check", "tictactoe", *names, "--json", cwd=tmp_path).stdout)
+    assert report["passed"], report
+
+
+def test_an_error_does_not_name_the_scratch_folder(tmp_path):
+    (tmp_path / "grid.py").write_text("")
+    report = checked(tmp_path, f"from grid import SIZE\n{CLEAN}")
+    assert report.faults[0].got == "ImportError: cannot import name 'SIZE' from 'grid' (grid.py)"
 
 
 def test_an_empty_folder_and_a_damaged_zip(tmp_path):

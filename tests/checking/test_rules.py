@@ -55,6 +55,25 @@ def test_the_result_may_be_announced_by_the_caller_of_play(tmp_path):
     assert check("tictactoe", solution("tictactoe", tmp_path, *edits)).passed
 
 
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [
+            *('    letter = "X"\n', '    letter = "X"\n    input("Press Enter to start")\n'),
+            *('print(letter, "wins!")', 'print(f"You win, {letter}! I expected a draw.")'),
+        ],
+        [
+            *('free square.")', 'free square.", file=__import__("sys").stderr)'),
+            *('print("The game is a draw.")', 'raise SystemExit("The game is a draw.")'),
+        ],
+    ],
+    ids=["a pause and a taunt", "standard error"],
+)
+def test_how_the_program_talks_is_free(edits, tmp_path):
+    report = check("tictactoe", solution("tictactoe", tmp_path, *edits))
+    assert report.passed, report
+
+
 @pytest.mark.parametrize("answer", [True, False, None])
 def test_a_stub_earns_only_the_loading(answer, tmp_path):
     (tmp_path / "BuildersGame.py").write_text(

@@ -19,6 +19,11 @@ MAX_FILES = 5000
 
 _CLUTTER = {"__MACOSX", "__pycache__", "venv", "site-packages", "node_modules"}
 _PYTHON = re.compile(r"\.py(\.txt|w)?$", re.IGNORECASE)
+_NOT_SOURCE = {
+    ".ipynb": "export the notebook as a .py file",
+    **dict.fromkeys([".7z", ".gz", ".rar", ".tar", ".tgz"], "unpack it, or send a .zip"),
+    **dict.fromkeys([".doc", ".docx", ".odt", ".pdf", ".rtf"], "send the code as a .py file"),
+}
 
 Files = dict[PurePosixPath, Callable[[], bytes]]
 """Each file's path within the submission, and a function that reads it."""
@@ -32,15 +37,38 @@ def list_files(path: Path) -> tuple[Files, PurePosixPath | None]:
     """What a submission holds. For one file: all that is beside it, and which one was meant."""
     if path.is_dir():
         files = _limited(_walk(path))
-        zips = [name for name in files if name.suffix.lower() == ".zip"]
-        if len(zips) == 1 and not any(map(is_python, files)):
-            return list_files(path / zips[0])
-        return files, None
+        return list_files(path / inner) if (inner := _only_zip(files)) else (files, None)
     if path.suffix.lower() == ".zip":
-        return _limited(_unzip(path)), None
+        files = _limited(_unzip(path.name, _read(path, MAX_ZIP_BYTES)))
+        if inner := _only_zip(files):
+            files = _limited(_unzip(inner.name, files[inner]()))
+        return files, None
+    if advice := _NOT_SOURCE.get(path.suffix.lower()):
+        raise Unreadable(f"{path.name} is not a Python file; {advice}")
     beside = [path, *path.parent.glob("*.[pP][yY]")]
     files = {PurePosixPath(file.name): partial(_read, file) for file in beside if file.is_file()}
     return files, PurePosixPath(path.name)
+
+
+def _only_zip(files: Files) -> PurePosixPath | None:
+    zips = [name for name in files if name.suffix.lower() == ".zip"]
+    return zips[0] if len(zips) == 1 and not any(map(is_python, files)) else None
+
+
+def contents(files: Files) -> str:
+    """What was sent in place of a missing file, to end a sentence about it."""
+    for name in files:
+        if not any(map(is_python, files)) and (advice := _NOT_SOURCE.get(name.suffix.lower())):
+            return f"; {name} is not a Python file, so {advice}"
+    shown = [str(name) for name in sorted(files, key=lambda name: not is_python(name))[:3]]
+    more = ", ..." if len(files) > len(shown) else ""
+    return f"; the submission has {', '.join(shown)}{more}" if files else ""
+
+
+def partner(file: str, module: str, other: str) -> str:
+    """The lower-case name of the `other` module's file: "ada_game.py" has "ada_player.py"."""
+    before, found, after = file.lower().rpartition(module)
+    return f"{before}{other}{after}" if found else ""
 
 
 def is_python(name: PurePosixPath) -> bool:
@@ -57,18 +85,23 @@ def read_source(files: Files, name: PurePosixPath) -> str:
 def choose(
     files: Files, module: str, defines: Sequence[str], near: PurePosixPath | None
 ) -> list[PurePosixPath]:
-    """The files that could be `module`, the likeliest first: by content, by name, then by place."""
+    """The files that could be `module`, the likeliest first: by place, name and content."""
     definition = re.compile(rf"^\s*(class|def)\s+({'|'.join(defines)})\b", re.MULTILINE)
+    mention = re.compile(rf"\bimport\s*\*|\b({'|'.join(defines)})\b")
     ranks: dict[PurePosixPath, tuple[object, ...]] = {}
-    for name in filter(is_python, files):
+    for name in files:
+        is_named = _PYTHON.sub("", name.name).lower().removesuffix(".txt") == module.lower()
+        if not (is_named or is_python(name)):
+            continue
         try:
-            has_definition = bool(definition.search(read_source(files, name)))
+            source = read_source(files, name)
+            has_definition, is_stub = bool(definition.search(source)), not mention.search(source)
         except Unreadable:
-            has_definition = False
-        is_named = _PYTHON.sub("", name.name).lower() == module.lower()
+            has_definition = is_stub = False
         if is_named or has_definition:
             ranks[name] = (
                 near is not None and name.parent != near.parent,
+                is_stub,
                 not is_named,
                 not has_definition,
                 name.name != f"{module}.py",
@@ -116,11 +149,11 @@ def _walk(folder: Path) -> Iterator[tuple[PurePosixPath, Callable[[], bytes]]]:
                 yield PurePosixPath(file.relative_to(folder).as_posix()), partial(_read, file)
 
 
-def _unzip(path: Path) -> Iterator[tuple[PurePosixPath, Callable[[], bytes]]]:
+def _unzip(name: str, data: bytes) -> Iterator[tuple[PurePosixPath, Callable[[], bytes]]]:
     try:
-        archive = zipfile.ZipFile(io.BytesIO(_read(path, MAX_ZIP_BYTES)))
+        archive = zipfile.ZipFile(io.BytesIO(data))
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        raise Unreadable(f"{path.name} is not a zip file, or is damaged") from None
+        raise Unreadable(f"{name} is not a zip file, or is damaged") from None
     for member in archive.infolist():
         parts = [part for part in re.split(r"[/\\]", member.filename) if part not in ("", ".")]
         # This leaves out ".." too, and a colon would name a drive on Windows.

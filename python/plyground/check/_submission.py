@@ -21,7 +21,16 @@ import cloudpickle  # type: ignore[import-untyped]
 
 from plyground.check._assignment import Assignment
 from plyground.check._demo import demo_statements
-from plyground.check._files import Files, Unreadable, choose, copy_beside, list_files, read_source
+from plyground.check._files import (
+    Files,
+    Unreadable,
+    choose,
+    contents,
+    copy_beside,
+    list_files,
+    partner,
+    read_source,
+)
 from plyground.check._runner import Trouble
 
 # Neither the warning filters nor Python 3.11's parser may be used by two threads at once.
@@ -114,6 +123,10 @@ def _choose_files(
     for module, names in assignment.modules.items():
         if given and module == main and is_main_given:
             candidates = [given]
+        elif given and (
+            pair := [n for n in files if n.name.lower() == partner(given.name, main, module)]
+        ):
+            candidates = pair
         elif given:
             # Other files beside a given one may be other students', so only the name counts.
             own = {
@@ -126,6 +139,7 @@ def _choose_files(
             )
         if not candidates:
             text = f"missing file: there is no {module}.py, and no other file defines {names[0]}"
+            text += "" if given else contents(files)
             submission.troubles.append((module, Trouble("missing", text)))
             continue
         chosen[module] = file = candidates[0]
@@ -174,7 +188,8 @@ def _add_module(
         if name.parent == file.parent and name.suffix.lower() == ".py"
     }
     for name in _imported(tree):
-        if name.lower() in beside and name not in modules and name not in sys.stdlib_module_names:
+        is_known = name in modules or name in assignment.modules or name in sys.stdlib_module_names
+        if name.lower() in beside and not is_known:
             _add_module(assignment, submission, files, name, beside[name.lower()])
 
 

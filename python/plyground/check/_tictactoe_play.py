@@ -8,7 +8,7 @@ import re
 from typing import NamedTuple
 
 from plyground.check._examiner import Examiner, Miss, Step
-from plyground.check._runner import Setting
+from plyground.check._runner import Setting, Trouble
 from plyground.check._tictactoe_positions import NEW_GAME, Moves, cells, replay, setup
 
 _X_WINS: Moves = (0, 3, 1, 4, 2)
@@ -18,13 +18,15 @@ _X_WINS_LAST: Moves = (0, 1, 2, 3, 4, 5, 7, 6, 8)
 
 _SAYS_DRAW = re.compile(r"\b(tied?|drawn?|stalemate)\b", re.IGNORECASE)
 _SAYS_WINNER = re.compile(r"\b([XO])\W*(?i:wins|won|has won|is the winner)\b(?!\W*\d)")
+_SAYS_YOU_WIN = re.compile(r"(?!.*\bX\b).*\b(?i:you(?:'ve| have)? (?:win|won))\b")
 _USES_RESULT = re.compile(r"^[^#\n]*(=|\bif|\bmatch|\()\s*play\(", re.MULTILINE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 _PLAY = "play(game, x_player, o_player, print_game={})"
-_CAPTURE = "with redirect_stdout(StringIO()) as shown"
-_IMPORTS = "from contextlib import redirect_stdout; from io import StringIO"
+_CAPTURE = "redirect_stdout(StringIO()) as shown, redirect_stderr(shown)"
+_IMPORTS = "from contextlib import redirect_stderr, redirect_stdout; from io import StringIO"
 _PATCH = "from unittest.mock import patch"
+_PRESS_ENTER = "patch('builtins.input', side_effect=[''] * 30 + [SystemExit])"
 
 
 def smart_player(examiner: Examiner) -> str:
@@ -36,13 +38,33 @@ def examine_play(examiner: Examiner, misjudged: set[str]) -> None:
     rng = random.Random(examiner.seed)
     games = [_X_WINS, _O_WINS, _DRAW, _X_WINS_LAST, *(_random_game(rng) for _ in range(60))]
     games = [g for g in games if misjudged.isdisjoint(cells(g[:n]) for n in range(len(g) + 1))]
+    pauses = bool(games) and _pauses(examiner, games[0])
     for moves in games:
         for is_printed in (True, False):
             if "play" not in examiner.broken:
-                playing = Step(_PLAY.format(is_printed), "play", may_end=True)
+                playing = _playing("play", is_printed, pauses=pauses)
                 result = Step("list(game.board)", "play", (repr(replay(moves).board),))
-                examiner.examine([*_players(examiner, moves, "play"), playing, result])
-    _examine_messages(examiner, games)
+                examiner.examine([*_players(examiner, moves, "play"), *playing, result])
+    _examine_messages(examiner, games, pauses)
+
+
+def _pauses(examiner: Examiner, moves: Moves) -> bool:
+    """Whether `play` itself waits for the keyboard, as after "Press Enter to start"."""
+    if "input" not in examiner.runner.source:
+        return False
+    script = [*_players(examiner, moves, "play"), *_playing("play", True, pauses=False)]
+    lines = [step.code for step in script]
+    answers = examiner.runner.run(lines, Setting(), fresh=examiner.games_leak).answers
+    return any(isinstance(answer, Trouble) and answer.kind == "input" for answer in answers)
+
+
+def _playing(rule: str, is_printed: bool, *, pauses: bool, captures: bool = False) -> list[Step]:
+    """The steps that call `play`."""
+    imports = [_IMPORTS] * captures + [_PATCH] * pauses
+    contexts = [_CAPTURE] * captures + [_PRESS_ENTER] * pauses
+    call = _PLAY.format(is_printed)
+    line = f"with {', '.join(contexts)}: {call}" if contexts else call
+    return [*(Step(code, rule) for code in imports), Step(line, rule, may_end=True)]
 
 
 def _random_game(rng: random.Random) -> Moves:
@@ -74,16 +96,19 @@ class _Transcript(NamedTuple):
 
     script: list[Step]
     lines: list[str]
+    farewell: str
+    """What `sys.exit` was given to print."""
 
     @property
     def sentences(self) -> set[str]:
-        return {_gist(line) for line in self.lines if re.search(r"[^\W\d_]", _gist(line))}
+        gists = map(_gist, [*self.lines, self.farewell])
+        return {gist for gist in gists if re.search(r"[^\W\d_]", gist)}
 
-    def false_claim(self, winner: str | None, ignored: set[str]) -> int | None:
-        """Counting from the end, the last line that announces another result."""
+    def false_claim(self, winner: str | None, ignored: set[str], wrong: set[str]) -> int | None:
+        """Counting from the end, the last line that names another winner, or is a `wrong` one."""
         for back, line in enumerate(reversed(self.lines), 1):
             said = _COLOUR.sub("", line) if _gist(line) not in ignored else ""
-            if set(_SAYS_WINNER.findall(said)) - {winner} or (winner and _SAYS_DRAW.search(said)):
+            if set(_SAYS_WINNER.findall(said)) - {winner} or _gist(said) in wrong:
                 return back
         return None
 
@@ -93,7 +118,7 @@ def _gist(line: str) -> str:
     return re.sub(r"\b[XO]+\b|\d", "#", _COLOUR.sub("", line)).strip()
 
 
-def _examine_messages(examiner: Examiner, games: list[Moves]) -> None:
+def _examine_messages(examiner: Examiner, games: list[Moves], pauses: bool) -> None:
     """Any wording will do, so each ending need only print something that the other does not."""
     rule = "result-message"
     transcripts: dict[Moves, _Transcript] = {}
@@ -102,14 +127,13 @@ def _examine_messages(examiner: Examiner, games: list[Moves]) -> None:
     for moves in games[:20]:
         script = [
             *_players(examiner, moves, rule),
-            Step(_IMPORTS, rule),
-            Step(f"{_CAPTURE}: {_PLAY.format(True)}", rule, may_end=True),
+            *_playing(rule, True, pauses=pauses, captures=True),
         ]
         lines = [*(step.code for step in script), "shown.getvalue()[-4000:]", "list(game.board)"]
         answers = examiner.runner.run(lines, Setting(), fresh=examiner.games_leak).answers
         if answers[-1:] == [repr(replay(moves).board)] and isinstance(answers[-2], str):
             printed = ast.literal_eval(answers[-2]).strip().splitlines()
-            transcripts[moves] = _Transcript(script, printed)
+            transcripts[moves] = _Transcript(script, printed, _farewell(answers[-3]))
     by_winner = {
         replay(moves).current_winner: transcripts[moves] for moves in reversed(transcripts)
     }
@@ -121,12 +145,23 @@ def _examine_messages(examiner: Examiner, games: list[Moves]) -> None:
         return  # `play` leaves the announcement to its caller.
     # What both endings print, such as a title, claims nothing, if they can be told apart.
     common = win & draw if win - draw and draw - win else set()
+    # A winner's taunt may speak of a draw, so only the draw's own words claim one.
+    drawn = set(filter(_SAYS_DRAW.search, draw))
+    # X is the computer. "You win" is for O, unless it is said to whoever wins.
+    beaten = win - by_winner.get("O", by_winner["X"]).sentences
+    flattering = {_gist(line) for line in by_winner["X"].lines if _SAYS_YOU_WIN.match(line)}
+    wrong = {"X": drawn | (beaten & flattering), "O": drawn, None: set()}
     for moves, transcript in transcripts.items():
         winner = replay(moves).current_winner
         is_mute = winner != "O" and transcript.sentences <= (draw if winner else win)
-        if back := transcript.false_claim(winner, common) or int(is_mute):
+        if back := transcript.false_claim(winner, common, wrong[winner]) or int(is_mute):
             examiner.broken.setdefault(rule, _wrong_message(transcript, back, winner))
             return
+
+
+def _farewell(answer: str | Trouble) -> str:
+    said = answer.text.partition("SystemExit: ")[2] if isinstance(answer, Trouble) else ""
+    return "" if said == "None" else said
 
 
 def _wrong_message(transcript: _Transcript, back: int, winner: str | None) -> Miss:
@@ -149,7 +184,7 @@ def examine_human(examiner: Examiner) -> None:
         for square in range(9) if not bad else [0]:
             if rule in examiner.broken:
                 continue
-            asking = f"{typing.format([*bad, str(square)])}, {_CAPTURE[5:]}"
+            asking = f"{typing.format([*bad, str(square)])}, {_CAPTURE}"
             script = [
                 *setup((4,) if square != 4 else (0,)),
                 Step(f"{_IMPORTS}; {_PATCH}", rule),

@@ -34,6 +34,7 @@ SPOT_AT = 16
 MEMORY_BYTES = 512 * 2**20
 _FILE_BYTES = 64 * 2**20
 _ANSWER_CHARACTERS = 50_000
+_FOLDER = os.getcwd()
 _LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
 
 Spot = tuple[str, int] | tuple[None, None]
@@ -85,9 +86,8 @@ class Worker:
         self.troubles: list[list[Any]] = []
         self.screen = Screen()
         self.output = io.TextIOWrapper(io.BufferedWriter(self.screen), "utf-8", "replace")
-        self.folder = os.getcwd()
         sys.stdin, sys.stdout, sys.stderr = Keyboard(), self.output, self.output
-        sys.path[:1] = [self.folder, *program["path"]]
+        sys.path[:1] = [_FOLDER, *program["path"]]
         sys.meta_path.insert(0, self)
         sys.argv = ["submission"]
         time.sleep = lambda seconds: None
@@ -97,7 +97,7 @@ class Worker:
             raise ImportError("a submission may not use plyground, which holds the answers")
         if name not in self.modules:
             return None
-        file = os.path.join(self.folder, self.modules[name]["file"])
+        file = os.path.join(_FOLDER, self.modules[name]["file"])
         return importlib.util.spec_from_file_location(name, file, loader=self)  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
@@ -227,6 +227,8 @@ def _describe(error: BaseException) -> list[Any]:
     text = type(error).__name__
     with suppress(Exception):
         text += f": {error}"[:1000] if str(error) else ""
+    # The scratch folder means nothing to a student, and differs from run to run.
+    text = text.replace(_FOLDER + os.sep, "")
     return [kinds.get(type(error), "exception"), text, *spot]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -72,18 +72,16 @@ def command(
 
 
 def _submissions(assignment: str, paths: tuple[str, ...]) -> list[str]:
+    from plyground.check._files import is_python, partner
+
     if not paths:
         raise click.UsageError("Name a submission to check: a file, a folder or a zip.")
-    named = [Path(path) for path in paths]
-    games = {path.parent for path in named if path.name.lower() == "game.py"}
+    if assignment != "tictactoe":
+        return list(paths)
     # game.py and the player.py beside it are one submission.
-    return [
-        text
-        for text, path in zip(paths, named, strict=True)
-        if not (
-            assignment == "tictactoe" and path.name.lower() == "player.py" and path.parent in games
-        )
-    ]
+    files = [path for path in map(Path, paths) if is_python(PurePosixPath(path.name))]
+    players = {(file.parent, partner(file.name, "game", "player")) for file in files}
+    return [path for path in paths if (Path(path).parent, Path(path).name.lower()) not in players]
 
 
 def _check_all(assignment: str, paths: list[str], settings: dict[str, Any]) -> list[Report]:
