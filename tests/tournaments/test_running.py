@@ -148,7 +148,7 @@ def test_any_other_file_is_refused_and_left_alone(tmp_path, sql, message):
 
 
 def test_a_report_may_not_overwrite_the_database(tmp_path):
-    done = tournament(write(tmp_path, ABSENT), "--csv", tmp_path / "cup.db")
+    done = tournament(write(tmp_path, ABSENT), "--csv", tmp_path / "out", "--db", tmp_path / "out")
     assert (done.exit_code, "must be different files" in done.stderr) == (2, True)
 
 

@@ -23,6 +23,14 @@ class _LazyGroup(click.Group):
         command: click.Command = import_module(f"{__name__}._{cmd_name}").command
         return command
 
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in _COMMANDS or args[0].startswith("-") or ctx.resilient_parsing:
+            return super().resolve_command(ctx, args)
+        known = ", ".join(_COMMANDS)
+        raise click.UsageError(f"No such command {args[0]!r}. Start with one of: {known}.", ctx)
+
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="plyground")

@@ -5,13 +5,16 @@ from typing import Any
 
 import click
 
+from plyground.cli._arguments import OutputFile
 from plyground.cli._grading import grading_options
-from plyground.cli._shared import OutputFile, clean_exit, echo
+from plyground.cli._shared import clean_exit, echo
 
 
 @click.command()
 @grading_options
-@click.option("--output", "-o", type=OutputFile(), default="autograder.zip", show_default=True)
+@click.option(
+    "--output", "-o", type=OutputFile(".zip"), default="autograder.zip", show_default=True
+)
 @click.option(
     "--wheel",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),

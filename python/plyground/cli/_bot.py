@@ -3,10 +3,11 @@
 import click
 
 from plyground import GAMES, LEVELS, Position, best_move
+from plyground.cli._arguments import GameName
 
 
-@click.command()
-@click.argument("game", type=click.Choice(GAMES, case_sensitive=False), metavar="GAME")
+@click.command(short_help="Be an opponent for your own bot.")
+@click.argument("game", type=GameName(GAMES), metavar="GAME")
 @click.option(
     "--seconds",
     type=click.FloatRange(0, 86_400, min_open=True),

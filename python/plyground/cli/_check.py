@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from plyground.cli._arguments import OutputFile
 from plyground.cli._grading import grading_options
-from plyground.cli._shared import OutputFile, clean_exit, echo, progress_bar
+from plyground.cli._shared import clean_exit, echo, progress_bar
 
 if TYPE_CHECKING:
     from plyground.check import Report
 
 
-@click.command()
+@click.command(short_help="Find the rules that students' code breaks.")
 @grading_options
 @click.argument("paths", nargs=-1, metavar="PATH...")
 @click.option("--rules", "list_rules", is_flag=True, help="List the rules and weights, and stop.")
@@ -24,8 +25,8 @@ if TYPE_CHECKING:
 @click.option(
     "--jobs", "-j", type=int, metavar="N", help="Submissions at once.  [default: one a core]"
 )
-@click.option("--csv", type=OutputFile(), help="Save a grade book for a spreadsheet.")
-@click.option("--gradescope", type=OutputFile(), help="Save one submission's results.json.")
+@click.option("--csv", type=OutputFile(".csv"), help="Save a grade book for a spreadsheet.")
+@click.option("--gradescope", type=OutputFile(".json"), help="Save one submission's results.json.")
 @click.option("--json", "as_json", is_flag=True, help="Print the reports as JSON and nothing else.")
 def command(
     assignment: str,
@@ -54,9 +55,10 @@ def command(
         submissions = _submissions(assignment, paths)
         if gradescope and len(submissions) > 1:
             raise click.UsageError("--gradescope takes one submission, as Gradescope does.")
-        for output in filter(None, (csv, gradescope)):
-            if output.suffix.lower() in (".py", ".zip"):
-                raise click.UsageError(f"{output} looks like a submission; name a file to write.")
+        given = {Path(path).resolve() for path in paths}
+        outputs = [output.resolve() for output in (csv, gradescope) if output]
+        if len(set(outputs) - given) < len(outputs):
+            raise click.UsageError("Each PATH, --csv and --gradescope must be different files.")
         check_grading(points)
         reports = _check_all(assignment, submissions, settings)
         if as_json:

@@ -5,6 +5,8 @@ from typing import TypeVar
 
 import click
 
+from plyground.cli._arguments import GameName
+
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 
@@ -24,7 +26,7 @@ def _weights(
 _OPTIONS = [
     click.argument(
         "assignment",
-        type=click.Choice(["builders", "se4", "tictactoe"], case_sensitive=False),
+        type=GameName(["builders", "se4", "tictactoe"]),
         metavar="ASSIGNMENT",
     ),
     click.option(

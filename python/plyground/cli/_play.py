@@ -6,6 +6,7 @@ import click
 
 from plyground import GAMES, LEVELS, Position, best_move
 from plyground._terminal import terminal_game
+from plyground.cli._arguments import GameName
 
 _SIDES = {
     "tictactoe": ("X", "O"),
@@ -35,7 +36,7 @@ _LONGEST_THOUGHT = 3600
 
 
 @click.command(short_help="Play against the computer in the terminal.")
-@click.argument("game", type=click.Choice(GAMES, case_sensitive=False))
+@click.argument("game", type=GameName(GAMES))
 @click.option(
     "--level",
     type=click.Choice(LEVELS, case_sensitive=False),

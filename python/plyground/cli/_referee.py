@@ -11,13 +11,28 @@ from typing import TYPE_CHECKING
 import click
 
 from plyground._user_text import printable, printable_lines
-from plyground.cli._shared import OutputFile, clean_exit, echo
+from plyground.cli._arguments import OutputFile
+from plyground.cli._shared import clean_exit, echo
 
 if TYPE_CHECKING:
     from plyground.record import GameRecord
 
+_EXAMPLE = 'plyground referee tictactoe -p1 "python ada.py" -p2 "python bob.py"'
 
-@click.command()
+
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            # Too few bots or too many words: most likely a command without its quotes.
+            if type(error) not in (click.UsageError, click.MissingParameter):
+                raise
+            advice = f"Name the game, and put each bot's command in quotes:\n  {_EXAMPLE}"
+            raise click.UsageError(f"{error.format_message()}\n{advice}", ctx) from None
+
+
+@click.command(cls=_Command)
 @click.argument("name", metavar="GAME")
 @click.option(
     "-p1", "--player1", "-p", "--player", required=True, metavar="COMMAND", help="Starts bot 1."
@@ -59,7 +74,7 @@ if TYPE_CHECKING:
     show_default=True,
     help="The live page's port.",
 )
-@click.option("--record", "record_file", type=OutputFile(), help="Save the game's record.")
+@click.option("--record", "record_file", type=OutputFile(".json"), help="Save the game's record.")
 @click.option("--json", "as_json", is_flag=True, help="Print the game's record and nothing else.")
 def command(
     name: str,

@@ -12,11 +12,18 @@ _STARTUP = Path(__file__).parent.parent / "_startup"
 
 # Python's one-letter options can be grouped (-uB); -c, -m, -W and -X take the rest as a value.
 _OPTION_GROUP = re.compile(r"-(?P<flags>[^-cmWX]*)(?P<valued>[cmWX]?)(?P<value>.*)", re.DOTALL)
+_MEANT = {
+    "python": [],
+    "python3": [],
+    "py": [],
+    "pytest": ["-m pytest"],
+    "unittest": ["-m unittest"],
+}
 
 
 @click.command(
     context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False},
-    short_help="Run Python with the assignments' module names bound to plyground.",
+    short_help="Run a course's own tests or scripts against plyground.",
 )
 @click.argument("args", nargs=-1, type=click.UNPROCESSED)
 def command(args: tuple[str, ...]) -> None:
@@ -33,6 +40,9 @@ def command(args: tuple[str, ...]) -> None:
         raise click.UsageError(
             f"python -{min(unbinding)} skips the start-up step that binds the names: leave it out"
         )
+    if args and args[0] in _MEANT and not os.path.isfile(args[0]):
+        meant = " ".join(["plyground run", *_MEANT[args[0]], *args[1:]])
+        raise click.UsageError(f"ARGS are what follows `python`, so write: {meant}")
     path = filter(None, [str(_STARTUP), os.environ.get("PYTHONPATH")])
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(path)}
     python = [sys.executable, *args]

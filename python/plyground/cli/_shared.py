@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -22,26 +20,6 @@ class UnusableInput(click.ClickException):
     """An error in a file or a game's code, for which the usage line would be no help."""
 
     exit_code = 2
-
-
-class OutputFile(click.Path):
-    """A file to write afterwards, refused beforehand if that is bound to fail."""
-
-    def __init__(self) -> None:
-        super().__init__(dir_okay=False, writable=True, readable=False, path_type=Path)
-
-    def convert(
-        self,
-        value: str | os.PathLike[str],
-        param: click.Parameter | None,
-        ctx: click.Context | None,
-    ) -> Path:
-        path = Path(os.fsdecode(super().convert(value, param, ctx)))
-        if not path.parent.is_dir():
-            self.fail(f"the folder {path.parent} does not exist.", param, ctx)
-        if not path.exists() and not os.access(path.parent, os.W_OK):
-            self.fail(f"the folder {path.parent} is not writable.", param, ctx)
-        return path
 
 
 @contextmanager

@@ -10,21 +10,24 @@ from typing import TYPE_CHECKING
 
 import click
 
-from plyground.cli._shared import OutputFile, clean_exit, echo, progress_bar
+from plyground.cli._arguments import OutputFile
+from plyground.cli._shared import clean_exit, echo, progress_bar
 
 if TYPE_CHECKING:
     from plyground.tournament import Results
 
 
-@click.command()
+@click.command(short_help="Run or resume a tournament of bots.")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--db", type=OutputFile(), help="Keep the games here.  [default: FILE with .db]")
+@click.option("--db", type=OutputFile(".db"), help="Keep the games here.  [default: FILE with .db]")
 @click.option(
     "--jobs", "-j", type=int, metavar="N", help="Games to play at once.  [default: one a core]"
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask scheduler's workers.")
-@click.option("--csv", type=OutputFile(), help="Save the standings for a spreadsheet.")
-@click.option("--html", type=OutputFile(), help="Save a report with cross tables and replays.")
+@click.option("--csv", type=OutputFile(".csv"), help="Save the standings for a spreadsheet.")
+@click.option(
+    "--html", type=OutputFile(".html"), help="Save a report with cross tables and replays."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON and nothing else.")
 def command(
     file: Path,
@@ -48,6 +51,8 @@ def command(
     from plyground.tournament import run_tournament
     from plyground.tournament._run import default_database
 
+    if file.suffix.lower() == ".db":
+        raise click.UsageError(f"{file} holds the games. To resume, give the .toml file again.")
     db = db or default_database(file)
     paths = [path.resolve() for path in (file, db, csv, html) if path]
     if len(set(paths)) < len(paths):

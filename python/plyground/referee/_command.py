@@ -48,4 +48,6 @@ def resolve_command(command: str, folder: Path) -> list[str]:
         return [*_STAND_INS[program], *arguments]
     if os.path.isfile(local) or shutil.which(local):
         return [local, *arguments]
+    if os.path.isdir(local):
+        raise ValueError(f"{program!r} is a folder; give the command that starts the bot in it")
     raise ValueError(f"there is no program {program!r} on the PATH or in {folder}")

@@ -26,6 +26,8 @@ def find_game(name: str, folder: Path) -> type[AbstractGame]:
     """
     if built_in := built_in_name(name):
         return BUILT_IN[built_in]
+    if name.endswith(".py"):
+        raise ValueError(f"name the game's class too, as in {name}:MyGame")
     module, _, attribute = (name if ":" in name else _installed(name)).rpartition(":")
     if module.endswith(".py"):
         folder, module = (folder / module).parent, Path(module).stem

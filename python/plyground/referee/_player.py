@@ -163,7 +163,10 @@ def _why_not_started(error: OSError | ValueError) -> str:
     if isinstance(error, PermissionError):
         return "it is not executable (put its interpreter in front, or use chmod +x)"
     if isinstance(error, FileNotFoundError):
-        return f"{error.filename}, or the interpreter on its #! line, does not exist"
+        return (
+            f"{error.filename}, or the interpreter on its #! line, does not exist"
+            " (if the script was saved on Windows, change its line ends to LF)"
+        )
     return getattr(error, "strerror", None) or str(error)
 
 
