@@ -207,3 +207,10 @@ def test_serve_explains_a_busy_port_and_a_wrong_file():
             done = subprocess.run([*PLYGROUND, "serve", *arguments], capture_output=True, text=True)
             assert done.returncode == 2
             assert advice in done.stderr
+
+
+def test_a_wrong_path_or_method_says_what_to_do(client):
+    lost, fetched = client.post("/api/rest/hard"), client.get("/api/rest/expert")
+    assert (lost.status_code, fetched.status_code) == (404, 405)
+    assert "The page at / lists the routes" in lost.json()["detail"]
+    assert fetched.json() == {"detail": "This path takes POST, not GET"}

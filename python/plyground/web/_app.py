@@ -34,7 +34,12 @@ def build(record: GameRecord | None) -> FastAPI:
 
 
 async def _refused(request: Request, error: HTTPException) -> Response:
-    body = as_json({"detail": error.detail[:_LONGEST_REFUSAL]})
+    reason = error.detail
+    if reason == "Not Found":
+        reason = "There is nothing at this path. The page at / lists the routes"
+    elif reason == "Method Not Allowed":
+        reason = f"This path takes {(error.headers or {}).get('Allow')}, not {request.method}"
+    body = as_json({"detail": reason[:_LONGEST_REFUSAL]})
     return Response(body, error.status_code, error.headers, "application/json")
 
 
