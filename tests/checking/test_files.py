@@ -246,3 +246,7 @@ with open({str(record)!r}, "a") as file:
     assert [file.name for file in folder.iterdir()] == ["BuildersGame.py"]
     for pid in map(int, record.read_text().split()):
         assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+
+
+def test_a_missing_class_is_blamed_on_the_file_that_was_sent(tmp_path):
+    assert "se4.py does not define BuildersGame" in checked(tmp_path, "", "se4.py").faults[0].got

@@ -42,7 +42,8 @@ class FaultWriter:
         for name in required:
             module = submission.program["wanted"].get(name)
             if module in submission.program["imports"] and name not in self._runner.homes:
-                text = f"NameError: {module}.py does not define {name}; check its spelling"
+                file = submission.program["modules"][module]["file"]
+                text = f"NameError: {file} does not define {name}; check its spelling"
                 code = self._creation() if name == self._assignment.game_class else name
                 yield self._fault(
                     Miss([Step(code, LOADS.name)], Trouble("missing", text), LOADS.name)
