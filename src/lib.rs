@@ -20,3 +20,4 @@ pub mod rules;
 pub mod search;
 pub mod square;
 pub mod steer;
+pub mod vector;

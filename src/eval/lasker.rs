@@ -1,6 +1,6 @@
 //! Lasker Morris for the search: stones first, then open mills and room to move.
 
-use super::{Candidate, Evaluate, Score, WIN, mix};
+use super::{Evaluate, Score, WIN, mix};
 use crate::game::{Game, Side};
 use crate::rules::lasker::{
     ALL, LaskerMorris, MILLS, Move, Point, QUIET_LIMIT, Source, neighbours,
@@ -98,14 +98,8 @@ impl Evaluate for LaskerMorris {
         self.outcome().map(|outcome| if outcome.winner.is_some() { -WIN } else { 0 })
     }
 
-    fn each_candidate(&self, mut visit: impl FnMut(Candidate<Move>)) {
-        let side = (self.turn() as u16) << 12;
-        self.each_move(|mv| {
-            let code = Self::encode(mv);
-            let slots =
-                [side | code >> 5, side | 1 << 10 | code & 1023, side | 2 << 10 | code >> 5 & 31];
-            visit(Candidate { mv, promise: if mv.remove.is_some() { 8_000 } else { 0 }, slots });
-        });
+    fn each_candidate(&self, mut visit: impl FnMut(Move, i32)) {
+        self.each_move(|mv| visit(mv, if mv.remove.is_some() { 2_000 } else { 0 }));
     }
 
     fn each_forcing_move(&self, mut visit: impl FnMut(Move)) {

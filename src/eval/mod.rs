@@ -14,29 +14,17 @@ pub const WIN: Score = 30_000;
 /// Scores this far from zero are forced results. Estimates stay below it.
 pub const PROVEN: Score = WIN - 1_000;
 
-/// The size of the history table that [`Evaluate::each_candidate`] points into.
-pub const HISTORY_SLOTS: usize = 1 << 15;
-
-/// Where the history table keeps its experience of moves like this one.
-pub type Slots = [u16; 3];
-
-/// A move that is worth searching.
-#[derive(Clone, Copy)]
-pub struct Candidate<M> {
-    pub mv: M,
-    /// How good such a move tends to be, before any history. Within ±8,000.
-    pub promise: i32,
-    pub slots: Slots,
-}
-
 pub trait Evaluate: Game {
+    /// Whether a move's promise is reliable enough for the search to skip those with little.
+    const RANKS_WELL: bool = false;
+
     /// The part of the evaluation that is updated move by move.
     type Partial: Copy + Send;
 
     /// A hash of the whole position.
     fn key(&self) -> u64;
 
-    /// A move as a number other than zero.
+    /// A move as a number other than zero, with its three squares in fields of five bits.
     fn encode(mv: Self::Move) -> u16;
 
     fn decode(code: u16) -> Self::Move;
@@ -56,16 +44,16 @@ pub trait Evaluate: Game {
         false
     }
 
-    /// Visits the legal moves of a position that has no verdict. Moves that let the opponent win
-    /// at once may be left out.
-    fn each_candidate(&self, visit: impl FnMut(Candidate<Self::Move>));
+    /// Visits the legal moves of a position that has no verdict, each with its promise: higher is
+    /// likelier to be best, within ±30,000. Moves that let the opponent win at once may be left out.
+    fn each_candidate(&self, visit: impl FnMut(Self::Move, i32));
 
     /// Visits the candidates that must be played out before an estimate can be trusted.
     fn each_forcing_move(&self, visit: impl FnMut(Self::Move));
 }
 
 /// Folds `word` into `hash`, so that every bit of each affects every bit of the result.
-#[inline]
+#[inline(always)]
 fn mix(hash: u64, word: u64) -> u64 {
     let product = u128::from(hash ^ word) * 0x9e37_79b9_7f4a_7c15;
     product as u64 ^ (product >> 64) as u64

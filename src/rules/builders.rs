@@ -13,14 +13,14 @@ const LEFT_EDGE: u32 = 0b00001_00001_00001_00001_00001;
 const RIGHT_EDGE: u32 = LEFT_EDGE << 4;
 
 /// The squares of `set` and all that touch them.
-#[inline]
+#[inline(always)]
 pub const fn around(set: u32) -> u32 {
     let row = set | (set & !RIGHT_EDGE) << 1 | (set & !LEFT_EDGE) >> 1;
     (row | row << 5 | row >> 5) & ALL
 }
 
 /// The squares that touch `square`.
-#[inline]
+#[inline(always)]
 pub fn neighbours(square: Square) -> u32 {
     const TABLE: [u32; 25] = {
         let mut table = [0; 25];
@@ -34,7 +34,7 @@ pub fn neighbours(square: Square) -> u32 {
     TABLE[square.index()]
 }
 
-#[inline]
+#[inline(always)]
 pub fn bit(square: Square) -> u32 {
     square.bit() as u32
 }
@@ -96,28 +96,28 @@ pub struct Builders {
 
 impl Builders {
     /// The squares that are higher than `level`, which is at most 3.
-    #[inline]
+    #[inline(always)]
     pub fn above(&self, level: usize) -> u32 {
         self.above[level]
     }
 
     /// The squares of exactly `level`, which is 1, 2 or 3.
-    #[inline]
+    #[inline(always)]
     pub fn at_level(&self, level: usize) -> u32 {
         self.above[level - 1] ^ self.above[level]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn height(&self, square: Square) -> u8 {
         self.above.iter().map(|&set| u8::from(square.is_in(set))).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn builders(&self, side: Side) -> u32 {
         self.builders[side]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn occupied(&self) -> u32 {
         self.builders[0] | self.builders[1]
     }
@@ -127,38 +127,38 @@ impl Builders {
     }
 
     /// Whether the player to move has yet to place their builders.
-    #[inline]
+    #[inline(always)]
     pub fn is_placing(&self) -> bool {
         self.builders[self.turn] == 0
     }
 
     /// The same board with the other player to move.
-    #[inline]
+    #[inline(always)]
     pub fn passed(&self) -> Self {
         Self { turn: !self.turn, ..*self }
     }
 
     /// Where the builder on `from`, which is below level 3, may step.
-    #[inline]
+    #[inline(always)]
     pub fn steps(&self, from: Square) -> u32 {
         neighbours(from) & !self.occupied() & !self.above[self.height(from) as usize + 1]
     }
 
     /// Where a builder may build after stepping from `from` to `to`.
-    #[inline]
+    #[inline(always)]
     pub fn builds(&self, from: Square, to: Square) -> u32 {
         neighbours(to) & !(self.occupied() ^ bit(from)) & !self.above[3]
     }
 
     /// A builder that can step can always build, on the square that it left.
-    #[inline]
+    #[inline(always)]
     pub fn is_blocked(&self) -> bool {
         !self.is_placing()
             && Square::each(self.builders[self.turn]).all(|from| self.steps(from) == 0)
     }
 
     /// The square of the builder that won by climbing, if one has.
-    #[inline]
+    #[inline(always)]
     pub fn summit(&self) -> u32 {
         self.occupied() & self.above[2]
     }
@@ -211,12 +211,12 @@ impl Game for Builders {
     type Move = Move;
     type Illegal = Illegal;
 
-    #[inline]
+    #[inline(always)]
     fn turn(&self) -> Side {
         self.turn
     }
 
-    #[inline]
+    #[inline(always)]
     fn outcome(&self) -> Option<Outcome> {
         if self.summit() != 0 {
             Outcome::win(!self.turn, "tower")
@@ -252,7 +252,7 @@ impl Game for Builders {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn after(&self, mv: Move) -> Self {
         let mut next = self.passed();
         match mv {

@@ -1,22 +1,23 @@
 //! Principal variation search, written once for every game.
 //!
 //! Pruning may spoil an estimate but never a proof: a node reports a forced loss only after it
-//! has searched every candidate, and nothing else makes a score beyond [`PROVEN`].
+//! has searched every candidate, and no estimate reaches [`PROVEN`].
 
 use arrayvec::ArrayVec;
 
+use super::MAX_PLY;
 use super::limits::Budget;
-use super::ordering::{History, Picker};
+use super::ordering::{Experience, Picker};
+use super::pruning::{self, Patience};
 use super::table::{Bound, Entry, Table};
-use crate::eval::{Evaluate, PROVEN, Score, Slots, WIN};
+use crate::eval::{Evaluate, PROVEN, Score, WIN};
+use crate::vector::fastest;
 
-pub const MAX_PLY: usize = 128;
-
+/// One thread's search. Once its budget is spent, the scores that it returns mean nothing.
 pub(super) struct Searcher<'a> {
     pub budget: Budget<'a>,
     table: &'a Table,
-    history: History,
-    killers: [u16; MAX_PLY],
+    experience: Experience,
 }
 
 /// A position in the tree.
@@ -30,112 +31,151 @@ impl<G: Evaluate> Node<G> {
     pub fn root(position: G) -> Self {
         Self { position, partial: position.partial(), ply: 0 }
     }
-
-    #[inline]
-    pub fn child(&self, mv: G::Move) -> Self {
-        let partial = self.position.partial_after(&self.partial, mv);
-        Self { position: self.position.after(mv), partial, ply: self.ply + 1 }
-    }
-
-    /// The score when every move lets the opponent win at once.
-    fn lost(&self) -> Score {
-        -WIN + self.ply as Score + 2
-    }
 }
 
 impl<'a> Searcher<'a> {
     pub fn new(table: &'a Table, budget: Budget<'a>) -> Self {
-        Self { budget, table, history: History::new(), killers: [0; MAX_PLY] }
+        Self { budget, table, experience: Experience::NONE }
     }
 
-    /// The score of `node`, or a bound on it outside the window. Meaningless once the budget is spent.
-    #[inline]
-    pub fn search<G: Evaluate>(
+    /// The score of `mv` for the player who makes it, searched `depth` plies beyond the move.
+    /// Outside the window it is only a bound.
+    #[inline(always)]
+    pub fn play<G: Evaluate>(
+        &mut self,
+        parent: &Node<G>,
+        mv: G::Move,
+        depth: i32,
+        alpha: Score,
+        beta: Score,
+    ) -> Score {
+        -fastest(
+            #[inline(always)]
+            || {
+                if !self.budget.take() {
+                    return 0;
+                }
+                let (position, ply) = (parent.position.after(mv), parent.ply + 1);
+                if let Some(score) = position.verdict() {
+                    return score - score.signum() * ply as Score;
+                }
+                let partial = parent.position.partial_after(&parent.partial, mv);
+                self.search(&Node { position, partial, ply }, depth, -beta, -alpha)
+            },
+        )
+    }
+
+    /// Like `play`, for a move that is expected to be no better than `alpha`: a narrow, shallower
+    /// search checks that first.
+    #[inline(always)]
+    pub fn scout<G: Evaluate>(
+        &mut self,
+        node: &Node<G>,
+        mv: G::Move,
+        depth: i32,
+        reduction: i32,
+        alpha: Score,
+        beta: Score,
+    ) -> Score {
+        let mut score = self.play(node, mv, depth - reduction, alpha, alpha + 1);
+        if score > alpha && reduction > 0 {
+            score = self.play(node, mv, depth, alpha, alpha + 1);
+        }
+        if score > alpha && score < beta {
+            score = self.play(node, mv, depth, alpha, beta);
+        }
+        score
+    }
+
+    #[inline(always)]
+    fn search<G: Evaluate>(
         &mut self,
         node: &Node<G>,
         depth: i32,
         alpha: Score,
         beta: Score,
     ) -> Score {
-        if !self.budget.take() {
-            0
-        } else if let Some(score) = node.position.verdict() {
-            score - score.signum() * node.ply as Score
-        } else if node.ply >= MAX_PLY {
-            node.position.estimate(&node.partial)
-        } else if depth <= 0 && !node.position.is_threatened() {
-            self.quiesce(node, alpha, beta)
-        } else {
-            self.expand(node, depth.max(0), alpha, beta)
+        let mut patience = None;
+        if node.ply >= MAX_PLY || !node.position.is_threatened() {
+            let estimate = node.position.estimate(&node.partial);
+            let is_scout = beta - alpha == 1;
+            if node.ply >= MAX_PLY {
+                return estimate;
+            } else if depth <= 0 {
+                return self.quiesce(node, estimate, alpha, beta);
+            } else if is_scout
+                && beta > -PROVEN
+                && pruning::is_clearly_enough(estimate, depth, beta)
+            {
+                return (estimate + beta) / 2;
+            }
+            patience = G::RANKS_WELL.then(|| Patience::new(depth, alpha - estimate));
         }
+        fastest(
+            #[inline(always)]
+            || self.expand(node, depth.max(0), patience, alpha, beta),
+        )
     }
 
-    /// The score of the `index`th move of a node, for the player who made it.
-    #[inline]
-    pub fn search_move<G: Evaluate>(
+    /// Past the last ply, the mover may settle for the estimate or play on with a forcing move.
+    #[inline(always)]
+    fn quiesce<G: Evaluate>(
         &mut self,
-        child: &Node<G>,
-        index: usize,
-        depth: i32,
+        node: &Node<G>,
+        estimate: Score,
         alpha: Score,
         beta: Score,
     ) -> Score {
-        if index > 0 {
-            let reduction = if depth >= 3 && index >= 3 { 1 + i32::from(index >= 12) } else { 0 };
-            let mut score = -self.search(child, depth - 1 - reduction, -alpha - 1, -alpha);
-            if score > alpha && reduction > 0 {
-                score = -self.search(child, depth - 1, -alpha - 1, -alpha);
-            }
-            if score <= alpha || score >= beta {
-                return score;
-            }
-        }
-        -self.search(child, depth - 1, -beta, -alpha)
-    }
-
-    fn quiesce<G: Evaluate>(&mut self, node: &Node<G>, alpha: Score, beta: Score) -> Score {
-        let mut best = node.position.estimate(&node.partial);
+        let mut best = estimate;
         if best < beta {
             node.position.each_forcing_move(|mv| {
                 if best < beta {
-                    best = best.max(-self.search(&node.child(mv), 0, -beta, -alpha.max(best)));
+                    best = best.max(self.play(node, mv, 0, alpha.max(best), beta));
                 }
             });
         }
         best
     }
 
+    /// Searches the node's candidates: all of them, or until `patience` is over.
+    #[inline(always)]
     fn expand<G: Evaluate>(
         &mut self,
         node: &Node<G>,
         depth: i32,
+        patience: Option<Patience>,
         mut alpha: Score,
         beta: Score,
     ) -> Score {
-        let key = node.position.key();
-        let entry = self.table.get(key, node.ply);
-        if let Some(entry) = entry
-            && entry.depth >= depth
-            && entry.settles(alpha, beta)
+        let Node { position, ply, .. } = node;
+        let key = position.key();
+        let known = self.table.get(key, *ply);
+        if let Some(entry) = known
+            && entry.settles(depth, alpha, beta)
         {
             return entry.score;
         }
 
-        let mut found = Entry {
-            code: entry.map_or(0, |entry| entry.code),
-            score: node.lost(),
-            depth,
-            bound: Bound::AtMost,
-        };
-        let mut picker = Picker::default();
-        picker.fill(&node.position, &self.history, found.code, self.killers[node.ply]);
-        let mut tried = ArrayVec::<Slots, 32>::new();
-        let mut index = 0;
-        while let Some((code, slots)) = picker.next() {
-            if found.score > -PROVEN && index as i32 > 8 + 8 * depth * depth {
+        // The moves that are not candidates lose on the next ply.
+        let lost = -WIN + *ply as Score + 2;
+        let code = known.map_or(0, |entry| entry.code);
+        let mut found = Entry { code, score: lost, depth, bound: Bound::AtMost };
+        let mut picker = Picker::new(code);
+        let mut failures = ArrayVec::<u16, 16>::new();
+        for index in 0.. {
+            let Some((code, gap)) = picker.next(position, *ply, &self.experience) else { break };
+            if found.score > -PROVEN
+                && patience.is_some_and(|patience| patience.is_over(index, gap))
+            {
                 break;
             }
-            let score = self.search_move(&node.child(G::decode(code)), index, depth, alpha, beta);
+            let score = if index == 0 {
+                self.play(node, G::decode(code), depth - 1, alpha, beta)
+            } else {
+                let reduction =
+                    pruning::reduction(depth, index, if G::RANKS_WELL { gap } else { 0 });
+                self.scout(node, G::decode(code), depth - 1, reduction, alpha, beta)
+            };
             if self.budget.spent {
                 return 0;
             }
@@ -145,16 +185,13 @@ impl<'a> Searcher<'a> {
             }
             if score >= beta {
                 found.bound = Bound::AtLeast;
-                self.killers[node.ply] = code;
-                let bonus = (32 * depth * depth).min(1024);
-                self.history.reward(slots, bonus);
-                tried.iter().for_each(|&slots| self.history.reward(slots, -bonus));
+                self.experience.learn(position.turn(), *ply, depth, code, &failures);
                 break;
             }
-            let _ = tried.try_push(slots);
-            index += 1;
+            // The earliest failures teach the most, so it does no harm when this is full.
+            let _ = failures.try_push(code);
         }
-        self.table.set(key, node.ply, found);
+        self.table.set(key, *ply, found);
         found.score
     }
 }

@@ -12,7 +12,7 @@ pub struct Limits {
     pub helpers: usize,
 }
 
-/// Asked about a thousand times a second; returns whether to stop now.
+/// Asked thousands of times a second; returns whether to stop now.
 pub type Interrupt<'a> = &'a mut dyn FnMut() -> bool;
 
 /// Counts one thread's nodes, and knows when they must end.
@@ -25,7 +25,7 @@ pub(super) struct Budget<'a> {
     interrupt: Interrupt<'a>,
 }
 
-const NODES_PER_CHECK: u64 = 1024;
+const NODES_PER_CHECK: u64 = 256;
 
 impl<'a> Budget<'a> {
     pub fn new(limits: &Limits, started: Instant, interrupt: Interrupt<'a>) -> Self {

@@ -6,6 +6,7 @@ pub mod exact;
 mod level;
 mod limits;
 mod ordering;
+mod pruning;
 pub mod table;
 pub mod trace;
 
@@ -24,6 +25,8 @@ use exact::Grid;
 use table::Table;
 
 pub const MAX_DEPTH: u32 = 100;
+/// Forcing moves take a line beyond its depth, but not beyond this.
+const MAX_PLY: usize = 128;
 
 /// 16 MB.
 const TABLE_SLOTS: usize = 1 << 20;

@@ -21,10 +21,18 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// Whether the score answers a search between `alpha` and `beta`.
-    pub fn settles(&self, alpha: Score, beta: Score) -> bool {
-        (self.score >= beta && self.bound != Bound::AtMost)
-            || (self.score <= alpha && self.bound != Bound::AtLeast)
+    /// Whether the score answers a search of `depth` between `alpha` and `beta`. A proof does at
+    /// any depth. An estimate never does on the best line, which is worth searching again.
+    #[inline]
+    pub fn settles(&self, depth: i32, alpha: Score, beta: Score) -> bool {
+        let will_do = self.depth >= depth && beta - alpha == 1;
+        if self.score >= beta {
+            self.bound != Bound::AtMost && (will_do || self.score >= PROVEN)
+        } else {
+            self.score <= alpha
+                && self.bound != Bound::AtLeast
+                && (will_do || self.score <= -PROVEN)
+        }
     }
 }
 

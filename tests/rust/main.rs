@@ -1,6 +1,9 @@
 //! The rules and the search, tested without Python.
 
 mod conformance;
+mod evaluation;
+mod search;
+mod trace;
 mod vectors;
 
 use plyground::game::Game;

@@ -1,0 +1,64 @@
+//! The arithmetic of [`super::portable`], sixteen numbers at a time.
+
+use std::arch::is_x86_feature_detected as has;
+use std::arch::x86_64::*;
+
+use super::Row;
+
+#[inline(always)]
+pub fn available() -> bool {
+    has!("avx2")
+}
+
+/// Whether [`run`] can, which also counts and finds bits in one instruction.
+#[inline(always)]
+pub fn can_run() -> bool {
+    has!("avx2") && has!("bmi1") && has!("bmi2") && has!("popcnt")
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+pub fn run<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn dot<const N: usize>(values: &Row<N>, weights: &Row<N>) -> i32 {
+    let mut sums = _mm256_setzero_si256();
+    for (&values, &weights) in vectors(values).iter().zip(vectors(weights)) {
+        sums = _mm256_add_epi32(sums, _mm256_madd_epi16(values, weights));
+    }
+    total(sums)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn squared_dot<const N: usize>(terms: [&Row<N>; 5], most: i16, weights: &Row<N>) -> i32 {
+    let zero = _mm256_setzero_si256();
+    let mut sums = zero;
+    for (i, &weights) in vectors(weights).iter().enumerate() {
+        let mut values = zero;
+        for term in terms {
+            values = _mm256_add_epi16(values, vectors(term)[i]);
+        }
+        values = _mm256_min_epi16(_mm256_max_epi16(values, zero), _mm256_set1_epi16(most));
+        sums =
+            _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_mullo_epi16(values, weights), values));
+    }
+    total(sums)
+}
+
+#[inline(always)]
+fn vectors<const N: usize>(row: &Row<N>) -> &[__m256i] {
+    const { assert!(N.is_multiple_of(16)) };
+    // SAFETY: a row is aligned like a vector, and any sixteen of its numbers are a valid one.
+    unsafe { std::slice::from_raw_parts(std::ptr::from_ref(row).cast(), N / 16) }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn total(sums: __m256i) -> i32 {
+    let four = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
+    let two = _mm_add_epi32(four, _mm_shuffle_epi32::<0b01_00_11_10>(four));
+    _mm_cvtsi128_si32(_mm_add_epi32(two, _mm_shuffle_epi32::<0b10_11_00_01>(two)))
+}
