@@ -55,6 +55,18 @@ def test_the_result_may_be_announced_by_the_caller_of_play(tmp_path):
     assert check("tictactoe", solution("tictactoe", tmp_path, *edits)).passed
 
 
+CLEARS_THE_BOARD = [
+    *("            return letter\n", "            game.__init__()\n            return letter\n"),
+    *("    return None\n", "    game.__init__()\n"),
+]
+
+
+def test_clearing_the_board_does_not_hide_a_game_that_stops_early(tmp_path):
+    stops_early = ["while game.empty_squares():", "while game.num_empty_squares() > 1:"]
+    report = check("tictactoe", solution("tictactoe", tmp_path, *CLEARS_THE_BOARD, *stops_early))
+    assert broken(report) == ["play"]
+
+
 @pytest.mark.parametrize(
     "edits",
     [
@@ -66,8 +78,10 @@ def test_the_result_may_be_announced_by_the_caller_of_play(tmp_path):
             *('free square.")', 'free square.", file=__import__("sys").stderr)'),
             *('print("The game is a draw.")', 'raise SystemExit("The game is a draw.")'),
         ],
+        ['input("Your square: ")', '__import__("sys").stdin.readline().strip()'],
+        CLEARS_THE_BOARD,
     ],
-    ids=["a pause and a taunt", "standard error"],
+    ids=["a pause and a taunt", "standard error", "standard input", "a cleared board"],
 )
 def test_how_the_program_talks_is_free(edits, tmp_path):
     report = check("tictactoe", solution("tictactoe", tmp_path, *edits))

@@ -39,13 +39,14 @@ def examine_play(examiner: Examiner, misjudged: set[str]) -> None:
     games = [_X_WINS, _O_WINS, _DRAW, _X_WINS_LAST, *(_random_game(rng) for _ in range(60))]
     games = [g for g in games if misjudged.isdisjoint(cells(g[:n]) for n in range(len(g) + 1))]
     pauses = bool(games) and _pauses(examiner, games[0])
+    clears = bool(games) and _clears(examiner, games[0], pauses)
     for moves in games:
         for is_printed in (True, False):
             if "play" not in examiner.broken:
                 playing = _playing("play", is_printed, pauses=pauses)
-                result = Step("list(game.board)", "play", (repr(replay(moves).board),))
+                result = _ending(moves, clears)
                 examiner.examine([*_players(examiner, moves, "play"), *playing, result])
-    _examine_messages(examiner, games, pauses)
+    _examine_messages(examiner, games, pauses, clears)
 
 
 def _pauses(examiner: Examiner, moves: Moves) -> bool:
@@ -56,6 +57,23 @@ def _pauses(examiner: Examiner, moves: Moves) -> bool:
     lines = [step.code for step in script]
     answers = examiner.runner.run(lines, Setting(), fresh=examiner.games_leak).answers
     return any(isinstance(answer, Trouble) and answer.kind == "input" for answer in answers)
+
+
+def _clears(examiner: Examiner, moves: Moves, pauses: bool) -> bool:
+    """Whether `play` plays the game, and then empties the board for the next one."""
+    ending = _ending(moves, clears=True)
+    script = [*_players(examiner, moves, "play"), *_playing("play", True, pauses=pauses), ending]
+    lines = [*(step.code for step in script), "list(game.board)"]
+    answers = examiner.runner.run(lines, Setting(), fresh=examiner.games_leak).answers
+    return answers[-2:] == [*ending.accepted, repr(replay(()).board)]
+
+
+def _ending(moves: Moves, clears: bool) -> Step:
+    """Shows that `moves` were played: by the board, or else by the moves never asked for."""
+    game = replay(moves)
+    if clears:
+        return Step("sorted(x_moves + o_moves)", "play", (repr(game.available_moves()),))
+    return Step("list(game.board)", "play", (repr(game.board),))
 
 
 def _playing(rule: str, is_printed: bool, *, pauses: bool, captures: bool = False) -> list[Step]:
@@ -118,7 +136,7 @@ def _gist(line: str) -> str:
     return re.sub(r"\b[XO]+\b|\d", "#", _COLOUR.sub("", line)).strip()
 
 
-def _examine_messages(examiner: Examiner, games: list[Moves], pauses: bool) -> None:
+def _examine_messages(examiner: Examiner, games: list[Moves], pauses: bool, clears: bool) -> None:
     """Any wording will do, so each ending need only print something that the other does not."""
     rule = "result-message"
     transcripts: dict[Moves, _Transcript] = {}
@@ -129,9 +147,10 @@ def _examine_messages(examiner: Examiner, games: list[Moves], pauses: bool) -> N
             *_players(examiner, moves, rule),
             *_playing(rule, True, pauses=pauses, captures=True),
         ]
-        lines = [*(step.code for step in script), "shown.getvalue()[-4000:]", "list(game.board)"]
+        ending = _ending(moves, clears)
+        lines = [*(step.code for step in script), "shown.getvalue()[-4000:]", ending.code]
         answers = examiner.runner.run(lines, Setting(), fresh=examiner.games_leak).answers
-        if answers[-1:] == [repr(replay(moves).board)] and isinstance(answers[-2], str):
+        if answers[-1:] == [*ending.accepted] and isinstance(answers[-2], str):
             printed = ast.literal_eval(answers[-2]).strip().splitlines()
             transcripts[moves] = _Transcript(script, printed, _farewell(answers[-3]))
     by_winner = {
@@ -184,7 +203,11 @@ def examine_human(examiner: Examiner) -> None:
         for square in range(9) if not bad else [0]:
             if rule in examiner.broken:
                 continue
-            asking = f"{typing.format([*bad, str(square)])}, {_CAPTURE}"
+            typed = [*bad, str(square)]
+            asking = f"{typing.format(typed)}, {_CAPTURE}"
+            if "stdin" in examiner.runner.source:
+                lines = "".join(f"{line}\n" for line in typed)
+                asking += f", patch('sys.stdin', StringIO({lines!r}))"
             script = [
                 *setup((4,) if square != 4 else (0,)),
                 Step(f"{_IMPORTS}; {_PATCH}", rule),
