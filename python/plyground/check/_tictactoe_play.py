@@ -49,13 +49,18 @@ def examine_play(examiner: Examiner, misjudged: set[str]) -> None:
     _examine_messages(examiner, games, pauses, clears)
 
 
+def _answers(examiner: Examiner, script: list[Step], *questions: str) -> list[str | Trouble]:
+    """What `script` and then `questions` give, without judging any of it."""
+    lines = [*(step.code for step in script), *questions]
+    return examiner.runner.run(lines, Setting(), fresh=examiner.games_leak).answers
+
+
 def _pauses(examiner: Examiner, moves: Moves) -> bool:
     """Whether `play` itself waits for the keyboard, as after "Press Enter to start"."""
     if "input" not in examiner.runner.source:
         return False
     script = [*_players(examiner, moves, "play"), *_playing("play", True, pauses=False)]
-    lines = [step.code for step in script]
-    answers = examiner.runner.run(lines, Setting(), fresh=examiner.games_leak).answers
+    answers = _answers(examiner, script)
     return any(isinstance(answer, Trouble) and answer.kind == "input" for answer in answers)
 
 
@@ -63,8 +68,7 @@ def _clears(examiner: Examiner, moves: Moves, pauses: bool) -> bool:
     """Whether `play` plays the game, and then empties the board for the next one."""
     ending = _ending(moves, clears=True)
     script = [*_players(examiner, moves, "play"), *_playing("play", True, pauses=pauses), ending]
-    lines = [*(step.code for step in script), "list(game.board)"]
-    answers = examiner.runner.run(lines, Setting(), fresh=examiner.games_leak).answers
+    answers = _answers(examiner, script, "list(game.board)")
     return answers[-2:] == [*ending.accepted, repr(replay(()).board)]
 
 
@@ -148,8 +152,7 @@ def _examine_messages(examiner: Examiner, games: list[Moves], pauses: bool, clea
             *_playing(rule, True, pauses=pauses, captures=True),
         ]
         ending = _ending(moves, clears)
-        lines = [*(step.code for step in script), "shown.getvalue()[-4000:]", ending.code]
-        answers = examiner.runner.run(lines, Setting(), fresh=examiner.games_leak).answers
+        answers = _answers(examiner, script, "shown.getvalue()[-4000:]", ending.code)
         if answers[-1:] == [*ending.accepted] and isinstance(answers[-2], str):
             printed = ast.literal_eval(answers[-2]).strip().splitlines()
             transcripts[moves] = _Transcript(script, printed, _farewell(answers[-3]))
