@@ -22,6 +22,7 @@ import psutil
 from plyground import Position
 from plyground.record import GameRecord
 from plyground.tournament import run_tournament
+from plyground.tournament._match import Played
 
 BOT = [sys.executable, str(Path(__file__).parents[1] / "examples/bots/plain_tictactoe_bot.py")]
 COMMAND = " ".join(f'"{word}"' for word in BOT)
@@ -105,8 +106,9 @@ def big_report(agents: int) -> None:
         entries = "".join(f"bot{number} = {json.dumps(COMMAND)}\n" for number in range(agents))
         file.write_text(f'game = "laskermorris"\n[agents]\n{entries}')
 
-        def decide(match: Any) -> GameRecord:
-            return replace(chance.choice(games), players=tuple(a.name for a in match.agents))
+        def decide(match: Any) -> Played:
+            names = tuple(agent.name for agent in match.agents)
+            return Played(replace(chance.choice(games), players=names), "kernel")
 
         with mock.patch("plyground.tournament._workers.play_match", decide):
             played = run_tournament(file, jobs=256).games

@@ -11,6 +11,8 @@
 //!
 //! The crate is the inside of the Python package, whose API is the stable one.
 
+#[cfg(target_os = "linux")]
+pub mod confinement;
 pub mod game;
 pub mod games;
 pub mod network;

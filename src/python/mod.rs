@@ -2,6 +2,7 @@
 
 mod analysis;
 mod arguments;
+mod confinement;
 mod courses;
 mod errors;
 mod history;
@@ -34,6 +35,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<analysis::Analysis>()?;
     module.add_class::<analysis::Engine>()?;
     module.add_class::<tree::TreeNode>()?;
+    #[cfg(target_os = "linux")]
+    module.add_class::<confinement::Restriction>()?;
     courses::add_to(module)?;
     module.add_function(wrap_pyfunction!(pickling::unpickle, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::analyse, module)?)?;

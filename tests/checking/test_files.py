@@ -241,21 +241,19 @@ def test_a_check_ends_when_every_move_is_fatal(tmp_path):
 
 
 def test_the_code_runs_in_a_scratch_folder_and_leaves_no_process(tmp_path):
-    record = tmp_path / "record"
-    source = f"""
+    source = """
 import os, subprocess, sys
 assert not any(name.startswith("plyground") for name in sys.modules)
 open("litter.txt", "w").close()
 child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(60)"])
-with open({str(record)!r}, "a") as file:
-    print(child.pid, file=file)
+raise RuntimeError(child.pid)
 """
     folder = tmp_path / "ada"
     folder.mkdir()
-    assert broken(checked(folder, CLEAN + source)) == []
+    (fault,) = checked(folder, CLEAN + source).faults
     assert [file.name for file in folder.iterdir()] == ["BuildersGame.py"]
-    for pid in map(int, record.read_text().split()):
-        assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    pid = int(fault.got.removeprefix("RuntimeError: "))
+    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
 
 
 def test_a_missing_class_is_blamed_on_the_file_that_was_sent(tmp_path):

@@ -9,6 +9,7 @@ import time
 
 import psutil
 import pytest
+from plyground._confinement import DEFAULT, make_sandbox
 from plyground.check.runner import Runner, Setting, _process, _runner, call
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="Windows has no fork or signals")
@@ -17,11 +18,10 @@ NAP = "subprocess.run([sys.executable, '-S', '-c', 'import time; time.sleep({})'
 
 
 @pytest.fixture
-def start(tmp_path, monkeypatch):
+def start(monkeypatch):
     """Loads a module with `top` on line 2, whose `act()` runs `body` and returns 1."""
     monkeypatch.setattr(_process, "WAIT_SECONDS", 0.5)
-    folder = tmp_path / "scratch" / "submission"
-    folder.mkdir(parents=True)
+    sandbox = make_sandbox(DEFAULT)
     runners = []
 
     def start(body="pass", top="pass"):
@@ -35,13 +35,14 @@ def start(tmp_path, monkeypatch):
             "skipped": [],
             "pickle": None,
         }
-        runners.append(Runner(program, folder, threading.Event()))
+        runners.append(Runner(program, sandbox, threading.Event()))
         runners[-1].load()
         return runners[-1]
 
     yield start
     for runner in runners:
         runner.close()
+    sandbox.close()
 
 
 def wait_until(condition):
@@ -117,8 +118,8 @@ def test_short_waits_add_up(start, monkeypatch):
     assert runner.is_exhausted
 
 
-def test_time_is_charged_only_if_it_runs_out_again(start, tmp_path):
-    marker = repr(str(tmp_path / "tried"))
+def test_time_is_charged_only_if_it_runs_out_again(start):
+    marker = repr("tried")
     runner = start(f"os.path.exists({marker}) or (os.mkdir({marker}), threading.Event().wait())")
     assert runner.run([call("act")], QUICK).answers == ["1"]
     assert not runner.has_been_stopped
@@ -174,9 +175,9 @@ except KeyboardInterrupt:
 @pytest.mark.parametrize(
     ("how", "end"),
     [
-        ("check('se4', 'se4.py')", "Ctrl-C"),
-        ("check_many('se4', ['se4.py'])", "Ctrl-C"),
-        ("check('se4', 'se4.py')", "kill"),
+        ("check('se4', 'se4.py', unconfined=True)", "Ctrl-C"),
+        ("check_many('se4', ['se4.py'], unconfined=True)", "Ctrl-C"),
+        ("check('se4', 'se4.py', unconfined=True)", "kill"),
     ],
 )
 def test_no_worker_outlives_an_interrupted_check(tmp_path, how, end):

@@ -59,7 +59,7 @@ def test_a_child_with_its_own_session_and_environment_does_not_survive(tmp_path)
 @posix_only
 @pytest.mark.parametrize("command", ["referee", "tournament"])
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
-def test_nothing_survives_a_signal_to_the_referee(tmp_path, command, name):
+def test_nothing_survives_a_signal_to_the_referee(tmp_path, monkeypatch, command, name):
     parent = bot(tmp_path, f"{FAMILY}\ntime.sleep(120)")
     toml = (
         f"game = 'tictactoe'\nsettings.timeout = 600\nagents = {{a = '{parent}', b = '{parent}'}}"
@@ -70,12 +70,17 @@ def test_nothing_survives_a_signal_to_the_referee(tmp_path, command, name):
         "tournament": ["t.toml", "--jobs", "1"],
     }[command]
     number = signal.Signals[name]
+    # A confined bot notes its processes in its own copy, which goes with the game.
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
     with started(
         [*PLYGROUND, command, *arguments],
         tmp_path,
         stderr=subprocess.PIPE,
     ) as referee:
-        wait_until(lambda: len(survivors(tmp_path)) == 10)
+        wait_until(lambda: len(list(tmp_path.rglob("*.pid"))) == 10)
+        for noted in list(tmp_path.rglob("*.pid")):
+            (tmp_path / noted.name).touch()
+        assert len(survivors(tmp_path)) == 10
         referee.send_signal(number)
         assert b"Traceback" not in referee.communicate(timeout=60)[1]
     if name == "SIGKILL":

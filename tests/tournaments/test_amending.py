@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 from plyground.record import GameRecord
-from plyground.tournament import _workers, load_results, run_tournament
+from plyground.tournament import _match, _workers, load_results, run_tournament
 from refereeing.helpers import PLYGROUND, SAMPLES, invoke, invoke_json
 from tournaments.helpers import write
 
@@ -38,7 +38,8 @@ class Cup:
             with open(self.folder / "moves.log", "a") as log:
                 log.write("b2")
         winner = int(orange.command > blue.command)
-        return GameRecord("tictactoe", (), (blue.name, orange.name), winner, "timeout")
+        record = GameRecord("tictactoe", (), (blue.name, orange.name), winner, "timeout")
+        return _match.Played(record, "kernel")
 
     def run(self, settings="", **options):
         self.played, self.warnings = [], []

@@ -26,6 +26,8 @@ from tournaments.helpers import MIXED_TABLE, gate, mixed_field, stored_games, ta
 pytestmark = pytest.mark.filterwarnings("ignore:.* cannot start")
 
 ABSENT = {"ada": "no-bot", "bob": "no-bot"}
+SHARING = "--unconfined"
+"""For bots that tell the test how far they are through files in its folder."""
 
 
 def tournament(*arguments):
@@ -58,17 +60,21 @@ def test_the_count_and_a_mistyped_folder_are_told_before_the_first_game(tmp_path
 def test_games_run_in_parallel(tmp_path):
     meet = "open(f'{os.getpid()}.pid', 'w')\nwhile len(glob.glob('*.pid')) < 4: time.sleep(0.01)"
     agents = dict.fromkeys("ab", bot(tmp_path, f"import glob\n{meet}"))
-    results = run_tournament(write(tmp_path, agents, "settings.timeout = 30"), jobs=2)
+    results = run_tournament(
+        write(tmp_path, agents, "settings.timeout = 30"), jobs=2, unconfined=True
+    )
     assert [record.reason for record in results.records()] == ["line", "line"]
 
 
 def test_a_folders_bare_script_runs_in_that_folder_with_the_files_symbols(tmp_path):
     (tmp_path / "zoë").mkdir()
-    bot(tmp_path / "zoë", "open('was-here', 'a').write(input()); sys.exit()")
+    bot(tmp_path / "zoë", "sys.exit(input() + ' in ' + str(sorted(os.listdir())))")
     (tmp_path / "zoë" / "run.txt").write_bytes(b"The Team\r\nbot0.py")
     file = write(tmp_path, {"zoë": "zoë", "bob": bot(tmp_path)}, 'settings.symbols = ["X", "O"]')
-    assert run_tournament(file).standings[1].team == "The Team"
-    assert sorted((tmp_path / "zoë" / "was-here").read_text()) == ["O", "X"]
+    results = run_tournament(file)
+    assert results.standings[1].team == "The Team"
+    said = sorted("".join(record.stderr).strip() for record in results.records())
+    assert said == [f"{symbol} in ['bot0.py', 'run.txt']" for symbol in "OX"]
 
 
 @posix_only
@@ -77,17 +83,19 @@ def test_an_interrupted_tournament_plays_only_the_missing_games(tmp_path, ending
     setup = gate(tmp_path, after=6)
     agents = dict.fromkeys(["ada", "bob", "cy"], bot(tmp_path, setup))
     file = write(tmp_path, agents, '[settings]\nformat = "groups"\ntimeout = 600')
-    with started([*PLYGROUND, "tournament", file, "--jobs", "1"], tmp_path) as first:
+    with started([*PLYGROUND, "tournament", file, "--jobs", "1", SHARING], tmp_path) as first:
         wait_until(lambda: len(noted_pids(tmp_path)) == 2)
         getattr(first, ending)()
         first.wait(60)
     wait_until(lambda: not survivors(tmp_path))
     assert len(stored_games(tmp_path / "cup.db")) == 3
     (tmp_path / "open").touch()
-    resumed = invoke_json("tournament", file)
+    resumed = invoke_json("tournament", file, SHARING)
     assert resumed["games"] == 8
     assert len(os.listdir(tmp_path / "starts")) == 2 * (8 + 1)
-    assert resumed == json.loads(run_tournament(file, db=tmp_path / "fresh.db").to_json())
+    assert resumed == json.loads(
+        run_tournament(file, db=tmp_path / "fresh.db", unconfined=True).to_json()
+    )
 
 
 @pytest.mark.parametrize(
@@ -156,7 +164,7 @@ def test_a_killed_worker_costs_no_game_and_a_killed_scheduler_is_explained(tmp_p
         doomed = dask("worker", "--no-nanny", "--nthreads", "1")
         wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
         address = json.loads(contact.read_text())["address"]
-        command = [*PLYGROUND, "tournament", file, "--json", "--scheduler", address]
+        command = [*PLYGROUND, "tournament", file, "--json", "--scheduler", address, SHARING]
         client = stack.enter_context(started(command, tmp_path, stdout=subprocess.PIPE))
         wait_until(lambda: survivors(tmp_path) and stored_games(tmp_path / "cup.db"))
         doomed.kill()

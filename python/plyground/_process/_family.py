@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 from pathlib import Path
+from typing import Any
 
 if sys.platform == "win32":
     from plyground._process._windows import Tree
@@ -16,12 +17,15 @@ class Family:
     """Starts a program with its three streams piped. `leader` is the program's own process.
 
     The family is out of reach of the terminal's Ctrl-C, and ends if this process is killed.
+    `options` go to `subprocess.Popen`.
     """
 
-    def __init__(self, arguments: list[str], folder: Path, environment: dict[str, str]) -> None:
+    def __init__(
+        self, arguments: list[str], folder: Path, environment: dict[str, str], **options: Any
+    ) -> None:
         self._lock = threading.Lock()
         self._is_gone = False
-        self._tree = Tree(arguments, folder, environment)
+        self._tree = Tree(arguments, environment, cwd=folder, **options)
         self.leader = self._tree.leader
 
     def survey(self) -> None:

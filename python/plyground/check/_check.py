@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from types import ModuleType
 
-from plyground.check._job import Job, StrPath
+from plyground._confinement import Confinement, StrPath
+from plyground.check._job import Job
 from plyground.check._pool import check_each, existing, listed
 from plyground.check.authoring import Assignment
 from plyground.check.engine import Report, Rule
@@ -29,6 +30,10 @@ def check(
     seed: int = 0,
     weights: Mapping[str, float] | None = None,
     states: str | None = None,
+    allow_read: Iterable[StrPath] = (),
+    allow_env: Iterable[str] = (),
+    allow_network: bool = False,
+    unconfined: bool = False,
 ) -> Report:
     """Compare a submission with the reference of an assignment.
 
@@ -36,8 +41,12 @@ def check(
     The submission is a file, folder or zip, or else classes and functions, such as a notebook's:
     `check("tictactoe", TicTacToe, SmartComputerPlayer, play)`. `states` pins the spelling of the
     Builders states to "playerA_WON" or "X_WON".
+
+    The code is confined to a copy of its own files. `allow_read` gives it more files, `allow_env`
+    environment variables, `allow_network` the network, and `unconfined` all of your own rights.
     """
-    job = Job(assignment, seed, weights, states)
+    confinement = Confinement.of(allow_read, allow_env, allow_network, unconfined)
+    job = Job(assignment, seed, weights, states, confinement)
     if not isinstance(submission, (str, os.PathLike)):
         return job.check_definitions([submission, *more])
     if more:
@@ -55,12 +64,17 @@ def check_many(
     states: str | None = None,
     jobs: int | None = None,
     on_report: Callable[[Report], object] | None = None,
+    allow_read: Iterable[StrPath] = (),
+    allow_env: Iterable[str] = (),
+    allow_network: bool = False,
+    unconfined: bool = False,
 ) -> list[Report]:
     """Check each path, `jobs` at a time (one a core by default), and keep the paths' order.
 
-    `on_report` is called with each report as soon as it is ready.
+    `on_report` is called with each report as soon as it is ready. The rest is as for `check`.
     """
-    job = Job(assignment, seed, weights, states)
+    confinement = Confinement.of(allow_read, allow_env, allow_network, unconfined)
     paths = listed(paths, jobs, "check")
+    job = Job(assignment, seed, weights, states, confinement, paths)
     _ = job.rules  # An assignment that cannot be prepared is no submission's fault.
     return check_each(job, paths, jobs, on_report)

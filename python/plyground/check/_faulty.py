@@ -6,7 +6,8 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Mapping
 
-from plyground.check._job import Job, StrPath
+from plyground._confinement import Confinement, StrPath
+from plyground.check._job import Job
 from plyground.check._pool import check_each, existing, listed
 from plyground.check.authoring import Assignment, Strength, measure
 from plyground.check.testing import TestsJob, TestsReport
@@ -19,18 +20,25 @@ def check_tests(
     seed: int = 0,
     weights: Mapping[str, float] | None = None,
     states: str | None = None,
+    allow_read: Iterable[StrPath] = (),
+    allow_env: Iterable[str] = (),
+    allow_network: bool = False,
+    unconfined: bool = False,
 ) -> TestsReport:
     """Grade a student's tests by the faulty versions of the assignment that they catch.
 
     `tests` is a pytest or unittest file, or a folder or zip that holds some. In a notebook, pass
     the test classes, functions and fixtures themselves: `check_tests("builders", MyTests)`.
+    The tests are confined as `check` confines code.
     """
+    confinement = Confinement.of(allow_read, allow_env, allow_network, unconfined)
+    job = Job(assignment, seed, weights, states, confinement)
     if not isinstance(tests, (str, os.PathLike)):
-        return _tests_job(assignment, seed, weights, states).check_definitions([tests, *more])
+        return _tests_job(job, states).check_definitions([tests, *more])
     if more:
         raise TypeError("check_tests takes one path; for several students, use check_tests_many")
     path = existing(tests)
-    return _tests_job(assignment, seed, weights, states).check_path(path, threading.Event())
+    return _tests_job(job, states).check_path(path, threading.Event())
 
 
 def check_tests_many(
@@ -42,10 +50,16 @@ def check_tests_many(
     states: str | None = None,
     jobs: int | None = None,
     on_report: Callable[[TestsReport], object] | None = None,
+    allow_read: Iterable[StrPath] = (),
+    allow_env: Iterable[str] = (),
+    allow_network: bool = False,
+    unconfined: bool = False,
 ) -> list[TestsReport]:
     """Grade each path's tests, `jobs` at a time (one a core by default), in the paths' order."""
     paths = listed(paths, jobs, "check_tests")
-    return check_each(_tests_job(assignment, seed, weights, states), paths, jobs, on_report)
+    confinement = Confinement.of(allow_read, allow_env, allow_network, unconfined)
+    job = Job(assignment, seed, weights, states, confinement, paths)
+    return check_each(_tests_job(job, states), paths, jobs, on_report)
 
 
 def mutate(
@@ -67,11 +81,5 @@ def mutate(
     return measure(job.assignment, seed, on_progress)
 
 
-def _tests_job(
-    assignment: StrPath | Assignment,
-    seed: int,
-    weights: Mapping[str, float] | None,
-    states: str | None,
-) -> TestsJob:
-    job = Job(assignment, seed, weights, states)
-    return TestsJob(job.assignment, job.rules, seed, states)
+def _tests_job(job: Job, states: str | None) -> TestsJob:
+    return TestsJob(job.assignment, job.rules, job.seed, states, job.confinement, job.withheld)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import math
 import os
-import tempfile
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
@@ -14,20 +13,23 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from plyground import _core
+from plyground._confinement import DEFAULT, Confinement, Sandbox, StrPath, level_of, make_sandbox
 from plyground.check import assignments
 from plyground.check._faults import FaultWriter
 from plyground.check.authoring import Assignment
-from plyground.check.engine import Examiner, Fault, Report, Rule, Status
+from plyground.check.engine import Examiner, Fault, Report, Rule, Status, with_refusals
 from plyground.check.runner import InProcessRunner, Runner
-from plyground.check.submission import Submission, from_definitions, from_path
-
-StrPath = str | os.PathLike[str]
+from plyground.check.submission import Submission, Withheld, from_definitions, from_path
 
 _MAX_WEIGHT = 1_000_000
 
 
 class Job:
-    """How submissions are to be checked. Creating one refuses settings that make no sense."""
+    """How submissions are to be checked. Creating one refuses settings that make no sense.
+
+    `together` has the submissions that are checked in one run, none of which may import another.
+    """
 
     def __init__(
         self,
@@ -35,11 +37,15 @@ class Job:
         seed: int = 0,
         weights: Mapping[str, float] | None = None,
         states: str | None = None,
+        confinement: Confinement = DEFAULT,
+        together: Iterable[StrPath] = (),
     ) -> None:
         options = {} if states is None else {"states": states}
         self.assignment = assignments.find(assignment).configured(**options)
         self.name = self.assignment.name
         self.seed = seed
+        self.confinement = confinement
+        self.withheld = Withheld.of(confinement, self.assignment.secrets, together)
         self._weights = weights or {}
         if not isinstance(seed, int) or not 0 <= seed < 2**64:
             raise ValueError(f"the seed must be a whole number from 0 to 2**64 - 1, not {seed!r}")
@@ -54,10 +60,11 @@ class Job:
         return _weighted(self.assignment, self._weights)
 
     def check_path(self, path: StrPath, cancelled: threading.Event) -> Report:
-        def prepare(folder: Path) -> Submission:
-            return from_path(self.assignment.modules, Path(path), folder)
-
-        return self._check(os.fsdecode(path), prepare, self.rules, cancelled, {})
+        # The extension holds the answers to the built-in assignments.
+        hidden = [*self.withheld.secrets, Path(_core.__file__)]
+        with closing(make_sandbox(self.confinement, hidden=hidden)) as sandbox:
+            submission = from_path(self.assignment.modules, Path(path), sandbox.work, self.withheld)
+            return self._check(os.fsdecode(path), submission, sandbox, self.rules, cancelled, {})
 
     def check_definitions(self, definitions: Sequence[object]) -> Report:
         """Check classes and functions, or a module's, by the rules that they are enough for."""
@@ -82,7 +89,8 @@ class Job:
         counted = tuple(rule for rule in self.rules if rule.name not in left_out)
         titles = {name: getattr(value, "__name__", "") for name, value in named.items()}
         titles = {name: title for name, title in titles.items() if title.isidentifier()}
-        return self._check(label, lambda folder: submission, counted, threading.Event(), titles)
+        with closing(make_sandbox(self.confinement, readable=submission.program["path"])) as box:
+            return self._check(label, submission, box, counted, threading.Event(), titles)
 
     def check_in_process(self, load: Callable[[], Mapping[str, object]]) -> Report:
         """Check trusted code without any limits. `load` defines its names anew for each call."""
@@ -96,29 +104,26 @@ class Job:
         status: dict[str, Status] = {rule.name: "unchecked" for rule in self.rules}
         reason = f"The checker itself failed, so this is no grade ({text})."
         label = os.fsdecode(path)
-        return Report(
-            self.name, label, self.seed, self.rules, status, (), (), (reason,), error=text
-        )
+        report = Report(self.name, label, self.seed, self.rules, status, (), (), (reason,))
+        return replace(report, error=text, confinement=level_of(self.confinement))
 
     def _check(
         self,
         label: str,
-        prepare: Callable[[Path], Submission],
+        submission: Submission,
+        sandbox: Sandbox,
         counted: tuple[Rule, ...],
         cancelled: threading.Event,
         titles: Mapping[str, str],
     ) -> Report:
-        with tempfile.TemporaryDirectory(
-            prefix="plyground-", ignore_cleanup_errors=True
-        ) as scratch:
-            folder = Path(scratch, "submission")
-            folder.mkdir()
-            submission = prepare(folder)
-            program = submission.program
-            with closing(Runner(program, folder, cancelled, self.assignment.probes)) as runner:
-                if program["imports"] or program["pickle"]:
-                    runner.load()
-                return self._examine(label, submission, runner, counted, titles)
+        program = submission.program
+        with closing(Runner(program, sandbox, cancelled, self.assignment.probes)) as runner:
+            if program["imports"] or program["pickle"]:
+                runner.load()
+            report = self._examine(label, submission, runner, counted, titles)
+        errors = "\n".join(fault.got for fault in report.faults)
+        refusals = [*submission.refusals, *sandbox.notes(runner.source, errors)]
+        return with_refusals(report, refusals, sandbox.layers.level)
 
     def _examine(
         self,

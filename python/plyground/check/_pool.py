@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
+from plyground._confinement import StrPath
 from plyground._process import as_finished, cores
-from plyground.check._job import StrPath
 
 _Report = TypeVar("_Report", covariant=True)
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -12,6 +14,17 @@ _INPUTS = (
     *(".py", ".pyw", ".py.txt", ".ipynb", ".java", ".jar", ".c", ".cpp", ".js", ".sh", ".exe"),
     *(".toml", ".db", ".zip"),
 )
+
+
+def all_of(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """One decorator for several options."""
+
+    def decorate(command: Any) -> Any:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
 
 
 class GameName(click.Choice[str]):

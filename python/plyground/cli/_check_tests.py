@@ -25,8 +25,8 @@ def command(
     """Run students' tests on a right version and on faulty ones, and say which mistakes they miss.
 
     ASSIGNMENT is builders, se4, tictactoe, cs50, or the file of an instructor's own. Each PATH is
-    one student's pytest or unittest file, or a folder or zip that holds some. The tests run with
-    your rights: this is no sandbox.
+    one student's pytest or unittest file, or a folder or zip that holds some. The tests are
+    confined to a copy of their own files.
     """
     from plyground.check import check_tests_many
 

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
-from plyground.cli._arguments import GameName
+from plyground.cli._arguments import GameName, all_of
+from plyground.cli._confinement import confined_by_default
 
-_Command = TypeVar("_Command", bound=Callable[..., None])
 _MAY_DEFINE = re.compile(rb"\bplyground\b|\bassignment *=|\bimport\b.*\bassignment\b")
 
 
@@ -61,16 +59,7 @@ def _share(ctx: click.Context, param: click.Parameter, text: str) -> float:
     return percent / 100
 
 
-def _all(*options: Callable[[_Command], _Command]) -> Callable[[_Command], _Command]:
-    def decorate(command: _Command) -> _Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
-
-
-checking_options = _all(
+checking_options = all_of(
     click.argument("assignment", type=AssignmentName(), metavar="ASSIGNMENT"),
     click.option(
         "--weight",
@@ -86,6 +75,7 @@ checking_options = _all(
         help="Accept only this spelling of the Builders states.",
     ),
     click.option("--seed", default=0, show_default=True, help="Chooses the generated games."),
+    confined_by_default,
 )
 tests_option = click.option(
     "--tests",
@@ -97,7 +87,7 @@ tests_option = click.option(
 jobs_option = click.option(
     "--jobs", "-j", type=int, metavar="N", help="Submissions at once.  [default: one a core]"
 )
-grading_options = _all(
+grading_options = all_of(
     checking_options,
     click.option(
         "--points",

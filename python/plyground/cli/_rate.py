@@ -2,12 +2,14 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import click
 
 from plyground import GAMES
 from plyground.cli._arguments import GameName, OutputFile
-from plyground.cli._shared import clean_exit, echo, progress_bar, save_review
+from plyground.cli._confinement import confined_on_request
+from plyground.cli._shared import clean_exit, echo, progress_bar, save_review, warn
 
 
 @click.command(
@@ -35,6 +37,7 @@ from plyground.cli._shared import clean_exit, echo, progress_bar, save_review
 @click.option(
     "--html", type=OutputFile(".html"), help="Save the review of a lost game as a replay."
 )
+@confined_on_request
 @click.option("--json", "as_json", is_flag=True, help="Print the rating as JSON and nothing else.")
 def command(
     game: str,
@@ -46,6 +49,7 @@ def command(
     startup: float | None,
     html: Path | None,
     as_json: bool,
+    **confinement: Any,
 ) -> None:
     """Find the strongest level that the bot COMMAND holds its own against. For example:
 
@@ -75,6 +79,8 @@ def command(
                 timeout=timeout,
                 startup=startup,
                 on_game=on_game,
+                on_warning=warn,
+                **confinement,
             )
         echo(json.dumps(rating.to_dict(), indent=2) if as_json else repr(rating))
         if html and rating.review:

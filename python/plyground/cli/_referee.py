@@ -6,14 +6,15 @@ import sys
 import time
 from contextlib import ExitStack, redirect_stdout, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from plyground._core import GAMES, describe
 from plyground._user_text import printable, printable_lines
 from plyground.cli._arguments import OutputFile
-from plyground.cli._shared import clean_exit, echo
+from plyground.cli._confinement import confined_on_request
+from plyground.cli._shared import clean_exit, echo, warn
 
 if TYPE_CHECKING:
     from plyground.record import GameRecord
@@ -83,6 +84,7 @@ class _Command(click.Command):
     help="The live page's port.",
 )
 @click.option("--record", "record_file", type=OutputFile(".json"), help="Save the game's record.")
+@confined_on_request
 @click.option("--json", "as_json", is_flag=True, help="Print the game's record and nothing else.")
 def command(
     name: str,
@@ -98,17 +100,20 @@ def command(
     port: int,
     record_file: Path | None,
     as_json: bool,
+    **confinement: Any,
 ) -> None:
     import random
 
+    from plyground._confinement import Confinement
     from plyground.referee import (
         LOG_FILE,
-        AbstractPlayer,
         Referee,
         check_symbols,
+        confined,
         find_game,
         make_game,
         move_text,
+        new_player,
     )
 
     def print_board(record: GameRecord) -> None:
@@ -116,7 +121,7 @@ def command(
 
     with clean_exit(), ExitStack() as live_page:
         # An instructor's game may print, and with --json that must not reach standard output.
-        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        with redirect_stdout(sys.stderr if as_json else sys.stdout), ExitStack() as bots:
             game_class = find_game(name, Path())
             by_lot = getattr(game_class, "draws_lots", False)
             commands = [player1, player1 if player2 is None else player2]
@@ -124,10 +129,14 @@ def command(
                 random.shuffle(commands)
             if log:
                 Path(LOG_FILE).open("a").close()
-            players = [
-                AbstractPlayer(bot, log, symbol=symbol)
-                for bot, symbol in zip(commands, check_symbols("--symbols", symbols), strict=True)
-            ]
+            confining = confined(commands, Path(), Confinement.on_request(**confinement), warn)
+            seats = zip(
+                commands,
+                bots.enter_context(confining),
+                check_symbols("--symbols", symbols),
+                strict=True,
+            )
+            players = [new_player(bot, copies, log=log, symbol=it) for bot, copies, it in seats]
             game = make_game(game_class, *players)
             on_move = print_board if debug else None
             referee = Referee(game, timeout=timeout, startup=startup, on_move=on_move)

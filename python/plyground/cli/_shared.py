@@ -69,6 +69,10 @@ def echo(text: str, *, err: bool = False) -> None:
     click.echo(text.encode(encoding, "backslashreplace").decode(encoding), err=err)
 
 
+def warn(warning: str) -> None:
+    echo(f"Warning: {warning}", err=True)
+
+
 def save_review(review: Review, path: Path) -> None:
     """Write a page that replays the game with its review."""
     from plyground.ui import replay_page

@@ -7,14 +7,15 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from plyground._core import GAMES
 from plyground._user_text import printable
 from plyground.cli._arguments import OutputFile
-from plyground.cli._shared import clean_exit, echo, progress_bar
+from plyground.cli._confinement import confined_by_default
+from plyground.cli._shared import clean_exit, echo, progress_bar, warn
 
 if TYPE_CHECKING:
     from plyground.tournament import Results
@@ -70,6 +71,7 @@ class _DatabaseFile(OutputFile):
 @click.option(
     "--html", type=OutputFile(".html"), help="Save a report with cross tables and replays."
 )
+@confined_by_default
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON and nothing else.")
 def command(
     file: Path,
@@ -81,6 +83,7 @@ def command(
     csv: Path | None,
     html: Path | None,
     as_json: bool,
+    **confinement: Any,
 ) -> None:
     from plyground.tournament import default_database, is_database, load_results, run_tournament
 
@@ -105,7 +108,8 @@ def command(
                     on_progress=on_progress,
                     amend=amend,
                     replay=replay,
-                    on_warning=lambda warning: echo(f"Warning: {warning}", err=True),
+                    on_warning=warn,
+                    **confinement,
                 )
         if csv:
             results.save_csv(csv)
@@ -143,6 +147,7 @@ def _standings_text(results: Results) -> str:
     from rich.table import Table
     from rich.text import Text
 
+    from plyground._confinement import caution
     from plyground.tournament import verdict
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
@@ -169,5 +174,5 @@ def _standings_text(results: Results) -> str:
     return (
         f"{capture.get()}\n{printable(verdict(results.standings))}.{order}\n"
         "Ratings have 95% intervals: where two overlap, the gap may be luck.\n"
-        f"{results.games} games, kept in {results.db}."
-    )
+        f"{results.games} games, kept in {results.db}.\n{caution([results.confinement])}"
+    ).rstrip()

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import os
 import random
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
+from plyground._confinement import Confinement, StrPath
 from plyground._core import LEVELS, Position, best_move, describe
 from plyground._process import cores
 from plyground.rating._every_reply import Play, try_every_reply
 from plyground.rating._rating import Played, Rating, Tally
-from plyground.referee import Cancellation, built_in_name, play_against, why_cannot_start
+from plyground.record import GameRecord
+from plyground.referee import Cancellation, built_in_name, confined, play_against, why_cannot_start
 from plyground.review import review
 
 _MAX_GAMES = 1000
@@ -33,11 +37,17 @@ def rate(
     startup: float | None = None,
     cwd: str | os.PathLike[str] = ".",
     on_game: Callable[[str], object] | None = None,
+    confine: bool = False,
+    allow_read: Iterable[StrPath] = (),
+    allow_env: Iterable[str] = (),
+    allow_network: bool = False,
+    on_warning: Callable[[str], object] = warnings.warn,
 ) -> Rating:
     """Rate the bot that `command` starts in the folder `cwd`, `jobs` games at a time.
 
     It plays each level with both colours, until the result is clear or `games` have been played.
     `timeout` and `startup` are the referee's. `on_game` is given the opponent after each game.
+    With `confine`, the bot is confined as in a tournament, and `on_warning` is told what it lacked.
     """
     about = describe(built_in_name(game) or game)
     if not isinstance(games, int) or games % 2 or not 2 <= games <= _MAX_GAMES:
@@ -46,23 +56,34 @@ def rate(
         raise ValueError(f"jobs must be from 1 to {_MAX_JOBS}, not {jobs}")
     if trouble := why_cannot_start(command, Path(cwd)):
         raise ValueError(f"the bot cannot start: {trouble}")
+    confinement = Confinement.on_request(confine, allow_read, allow_env, allow_network)
+    with confined([command], Path(cwd), confinement, on_warning) as (copies,):
+        against = partial(
+            play_against,
+            about.name,
+            command,
+            timeout=timeout,
+            startup=startup,
+            cwd=cwd,
+            copies=copies,
+        )
+        return _climb(about.name, against, games, seed, jobs, on_game)
 
+
+def _climb(
+    game: str,
+    against: Callable[..., GameRecord],
+    games: int,
+    seed: int,
+    jobs: int | None,
+    on_game: Callable[[str], object] | None,
+) -> Rating:
     @contextmanager
     def arena(opponent: str) -> Iterator[tuple[Play, Executor]]:
         cancellation = Cancellation()
 
         def play(side: int, choose: Callable[[Position], str]) -> Played:
-            record = play_against(
-                about.name,
-                command,
-                choose,
-                bot_side=side,
-                timeout=timeout,
-                startup=startup,
-                name=opponent,
-                cwd=cwd,
-                cancellation=cancellation,
-            )
+            record = against(choose, bot_side=side, name=opponent, cancellation=cancellation)
             if on_game:
                 on_game(opponent)
             return Played(record, side)
@@ -83,10 +104,10 @@ def rate(
             break
     trials: list[Played] = []
     tried_every_reply = False
-    if about.solved:
+    if describe(game).solved:
         with arena("every reply") as (play, pool):
             trials, tried_every_reply = try_every_reply(play, pool)
-    return _rating(about.name, played, trials, tried_every_reply)
+    return _rating(game, played, trials, tried_every_reply)
 
 
 def _match(play: Play, pool: Executor, level: str, most: int, seed: int) -> list[Played]:

@@ -8,16 +8,20 @@ from importlib import import_module as _import_module
 from plyground.referee._bot import run_bot
 
 # A bot pays for its imports in every game, so all but `run_bot` wait until they are asked for.
-_HOMES = "_games _built_in _lookup _referee _player _diagnosis _command"
+_HOMES = (
+    "_games _built_in _lookup _referee _player _diagnosis _command _own_files _copies _confining"
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from plyground.referee._abstract import AbstractGame
     from plyground.referee._built_in import move_text as move_text
     from plyground.referee._built_in import play_against as play_against
-    from plyground.referee._command import is_interpreter as is_interpreter
     from plyground.referee._command import split_command as split_command
     from plyground.referee._command import why_cannot_start as why_cannot_start
+    from plyground.referee._confining import confined as confined
+    from plyground.referee._confining import plan_files as plan_files
+    from plyground.referee._copies import Copies as Copies
     from plyground.referee._diagnosis import stderr_ending as stderr_ending
     from plyground.referee._games import (
         Builders,
@@ -32,8 +36,12 @@ if TYPE_CHECKING:
     from plyground.referee._lookup import find_game as find_game
     from plyground.referee._lookup import make_game as make_game
     from plyground.referee._names import built_in_name as built_in_name
+    from plyground.referee._own_files import SOURCE as SOURCE
+    from plyground.referee._own_files import Entry as Entry
+    from plyground.referee._own_files import OwnFiles as OwnFiles
     from plyground.referee._player import LOG_FILE as LOG_FILE
     from plyground.referee._player import AbstractPlayer, Forfeit
+    from plyground.referee._player import new_player as new_player
     from plyground.referee._progress import Progress
     from plyground.referee._referee import Cancellation as Cancellation
     from plyground.referee._referee import GameError, Referee, run_game
@@ -43,7 +51,7 @@ else:
 
     def __getattr__(name: str) -> object:
         if not name.startswith("_"):
-            for home in [_import_module(f"{__name__}.{home}") for home in _HOMES.split()]:
+            for home in (_import_module(f"{__name__}.{home}") for home in _HOMES.split()):
                 if hasattr(home, name):
                     return globals().setdefault(name, getattr(home, name))
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

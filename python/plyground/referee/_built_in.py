@@ -6,14 +6,17 @@ import os
 import random
 from collections.abc import Callable
 from contextlib import ExitStack
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from plyground._core import GAMES, Position
 from plyground._user_text import printable, printable_lines
 from plyground.record import COLOURS, GameRecord
 from plyground.referee._abstract import DEFAULT_STARTUP, DEFAULT_TIMEOUT, AbstractGame
-from plyground.referee._player import AbstractPlayer
+from plyground.referee._player import AbstractPlayer, new_player
 from plyground.referee._referee import Cancellation, Referee, board_text
+
+if TYPE_CHECKING:
+    from plyground.referee._copies import Copies
 
 DEFAULT_PORT = 8000
 
@@ -172,6 +175,7 @@ def play_against(
     startup: float | None = None,
     name: str = "plyground",
     cwd: str | os.PathLike[str] = ".",
+    copies: Copies | None = None,
     cancellation: Cancellation | None = None,
 ) -> GameRecord:
     """Referee a built-in game between the bot `command` and the function `choose`, called `name`.
@@ -180,7 +184,7 @@ def play_against(
     """
     if bot_side not in (0, 1):
         raise ValueError(f"bot_side is 0 to move first or 1 to move second, not {bot_side!r}")
-    bot = AbstractPlayer(command, cwd=cwd)
+    bot = new_player(command, copies, cwd=cwd)
     function = _FunctionPlayer(name, lambda: choose(played.position))
     played: BuiltInGame = BuiltInGame.named(game)(
         *((function, bot) if bot_side else (bot, function))

@@ -7,6 +7,8 @@ import shutil
 import sys
 from pathlib import Path
 
+from plyground._confinement import is_interpreter
+
 _RUNNERS = {".py": [sys.executable], ".jar": ["java", "-jar"]}
 
 # What these names mean on a machine that has no such program on its PATH.
@@ -32,9 +34,6 @@ _SCRIPTS = (
     ".jl",
     ".dll",
 )
-_INTERPRETERS = re.compile(
-    r"(plyground|py|python|pypy|java|node|sh|bash|ruby|perl|julia|dotnet)[\d.]*"
-)
 
 
 def split_command(command: str, *, windows: bool = os.name == "nt") -> list[str]:
@@ -53,10 +52,15 @@ def split_command(command: str, *, windows: bool = os.name == "nt") -> list[str]
     return words
 
 
+def command_words(command: str, folder: Path) -> list[str]:
+    """Like `split_command`, but a file's name needs no quotes if it is the whole command."""
+    is_one_file = os.path.isfile(folder / command.strip())
+    return [command.strip()] if is_one_file else split_command(command)
+
+
 def resolve_command(command: str, folder: Path) -> list[str]:
     """The arguments that run `command` in `folder`. Raises ValueError if it names no program."""
-    is_one_file = os.path.isfile(folder / command.strip())
-    program, *arguments = [command.strip()] if is_one_file else split_command(command)
+    program, *arguments = command_words(command, folder)
     local = os.path.abspath(folder / program)
     runner = _RUNNERS.get(os.path.splitext(program)[1].lower())
     if runner and os.path.isfile(local):
@@ -86,11 +90,6 @@ def why_cannot_start(command: str, folder: Path) -> str | None:
     if is_interpreter(program) and is_script and not os.path.exists(folder / script):
         return f"there is no file {script!r} in {folder}"
     return None
-
-
-def is_interpreter(program: str) -> bool:
-    """Whether it is a language's own program, and so no part of a bot."""
-    return bool(_INTERPRETERS.fullmatch(Path(program).name.lower().removesuffix(".exe")))
 
 
 def _which(program: str) -> str | None:

@@ -102,13 +102,13 @@ def _activity(bot: BotProcess, *, has_written: bool) -> str:
     seen = _Observation(bot)
     calls = seen.calls
     own = next((call for call in calls if not call.is_library), None)
-    source = _source(own, bot.folder) if own else ""
+    source = _source(own, bot) if own else ""
     place = f", at {_place(own, bot.folder)}" if own else ""
     place += f": {printable(source, _SHOWN_ERROR_CHARACTERS)}" if source else "."
     is_reading = seen.is_reading
     if calls:
         # The line decides where it can: a bot may be reading the output of its own subprocess.
-        innermost = _source(calls[0], bot.folder)
+        innermost = _source(calls[0], bot)
         is_reading = bool(_READS_INPUT.search(innermost)) or (is_reading and seen.is_alone)
     if bot.has_line():
         # By now it is waiting for the next turn, which says nothing about this one.
@@ -132,11 +132,18 @@ def _place(call: _Call, folder: Path) -> str:
     return f"{file}, line {call.line}{function}"
 
 
-def _source(call: _Call, folder: Path) -> str:
-    with suppress(OSError, ValueError, IndexError, TypeError):
-        text = read_typed_text(folder / call.file, _MAX_SOURCE_BYTES)
-        return text.split("\n")[call.line - 1].strip()
+def _source(call: _Call, bot: BotProcess) -> str:
+    with suppress(OSError, ValueError, IndexError):
+        if bot.may_quote(file := bot.folder / call.file):
+            return read_typed_text(file, _MAX_SOURCE_BYTES).split("\n")[call.line - 1].strip()
     return ""
+
+
+def _calls(answer: list[Any]) -> list[_Call]:
+    """The answer comes from the bot's process, and so may be anything."""
+    with suppress(TypeError, ValueError, OverflowError):
+        return [_Call(str(file), int(line), str(name), it) for file, line, name, it in answer]
+    return []
 
 
 class _Observation:
@@ -163,7 +170,7 @@ class _Observation:
                 # A busy machine gives a bot little time, but Linux still lists it as running.
                 running.append(any(state == "R" for state, _ in self._threads()))
                 time.sleep(TICK_SECONDS)
-                self.calls = self.calls or [_Call(*call) for call in answer()]
+                self.calls = self.calls or _calls(answer())
         has_worked = self._cpu_seconds() - cpu_before >= _BUSY_CPU_SECONDS
         self.is_computing = has_worked or 2 * sum(running) > len(running)
         self.is_python |= bool(self.calls)

@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from plyground._user_text import printable, writing
 from plyground.referee._clock import Stopwatch
@@ -15,10 +16,13 @@ from plyground.referee._command import resolve_command
 from plyground.referee._diagnosis import explain_crash, explain_timeout, quoted, why_not_started
 from plyground.referee._process import MAX_LINE_BYTES, BotProcess, LineTooLongError
 
+if TYPE_CHECKING:
+    from plyground.referee._copies import Copies
+
 LOG_FILE = "log.txt"
 
 # A machine that has run out of something is no fault of the bot's.
-_EXHAUSTED = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM)
+_EXHAUSTED = (errno.EAGAIN, errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.ENOSPC, errno.EDQUOT)
 
 
 class Forfeit(Exception):
@@ -51,6 +55,8 @@ class AbstractPlayer:
     _symbol: str | None = None
     _name: str | None = None
     _cwd: str | os.PathLike[str] = "."
+    _copies: Copies | None = None
+    """What confines it, if anything does."""
     _process: BotProcess | None = None
     _is_running = False
     _read_limit = math.inf
@@ -74,7 +80,7 @@ class AbstractPlayer:
         if not isinstance(command, str):
             raise TypeError(f'a bot\'s command is text, such as "python bot.py", not {command!r}')
         if isinstance(command, SeatedCommand):
-            self._is_seated = True
+            self._is_seated, self._copies = True, command.seat._copies
             log, name, cwd = command.seat.log, command.seat._name, command.seat._cwd
         self.command = str(command)
         self.log = log
@@ -96,7 +102,7 @@ class AbstractPlayer:
             return
         folder = Path(self._cwd).absolute()
         try:
-            self._process = BotProcess(resolve_command(self.command, folder), folder)
+            self._process = BotProcess(resolve_command(self.command, folder), folder, self._copies)
         except (OSError, ValueError) as error:
             if isinstance(error, OSError) and error.errno in _EXHAUSTED:
                 raise
@@ -175,8 +181,18 @@ class AbstractPlayer:
     def _stderr(self) -> str:
         return self._process.stderr if self._process else ""
 
+    def _notes_on_failure(self) -> list[str]:
+        return self._process.notes_on_failure() if self._process else []
+
     def _log(self, operation: str, line: str) -> None:
         if self.log:
             with writing(LOG_FILE), open(LOG_FILE, "a", encoding="utf-8") as log:
                 entry = f"{self.get_symbol()} {operation}: {line}"
                 print(f"[{datetime.now()}] {printable(entry)}", file=log)
+
+
+def new_player(command: str, copies: Copies | None, **settings: Any) -> AbstractPlayer:
+    """A bot that is confined to one of its `copies` in each game, if it has any."""
+    player = AbstractPlayer(command, **settings)
+    player._copies = copies
+    return player

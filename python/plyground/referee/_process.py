@@ -9,16 +9,18 @@ import codecs
 import os
 import queue
 import re
-import shutil
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from plyground._process import Family
 from plyground.referee._clock import TICK_SECONDS, Stopwatch
+
+if TYPE_CHECKING:
+    from plyground.referee._copies import Copies
 
 MAX_LINE_BYTES = 4096
 _STDERR_BYTES = 8192
@@ -32,6 +34,7 @@ _DRAIN_SECONDS = 0.5  # For a dead bot's last output, or for the exit that follo
 _PROBE = str(Path(__file__).absolute().with_name("_probe"))
 _MAX_STACK_BYTES = 2**20
 
+_JAVA_OPTIONS = re.compile(r"^Picked up JAVA_TOOL_OPTIONS: .*\n", re.MULTILINE)
 _LINE_END = re.compile(rb"[\r\n]")
 
 
@@ -49,19 +52,21 @@ def _temporary_folder() -> str:
 
 
 class BotProcess:
-    """A running bot."""
+    """A running bot. It is confined to one of its `copies`, or else runs in `folder`."""
 
-    def __init__(self, arguments: list[str], folder: Path) -> None:
-        self.folder = folder
-        self._mailbox = Path(_temporary_folder(), f"plyground-{os.urandom(12).hex()}")
-        environment = {
-            **os.environ,
-            "PYTHONUNBUFFERED": "1",
-            "PYTHONIOENCODING": "utf-8",
-            "PYTHONPATH": os.pathsep.join(filter(None, [_PROBE, os.environ.get("PYTHONPATH")])),
-            "PLYGROUND_MAILBOX": str(self._mailbox),
-        }
-        self._family = Family(arguments, folder, environment)
+    def __init__(self, arguments: list[str], folder: Path, copies: Copies | None = None) -> None:
+        self._copies = copies
+        self._copy = copies.take(arguments[0]) if copies else None
+        if self._copy:
+            self.folder, self._mailbox = self._copy.sandbox.work, self._copy.sandbox.mailbox
+        else:
+            self.folder = folder
+            self._mailbox = Path(_temporary_folder(), f"plyground-{os.urandom(12).hex()}")
+        try:
+            self._family = self._start(arguments)
+        except BaseException:
+            self._give_back()
+            raise
         self.status: int | None = None
         """The exit status, once the bot and all that it started have gone."""
         self._unread = b""
@@ -89,7 +94,23 @@ class BotProcess:
     @property
     def stderr(self) -> str:
         """The last part of what the bot has written to standard error."""
-        return self._stderr.decode("utf-8", "replace")
+        text = self._stderr.decode("utf-8", "replace")
+        if not self._copies:
+            return text
+        # The copy's place means nothing to the bot's author, and nor does what Java was told.
+        return _JAVA_OPTIONS.sub("", text).replace(f"{self.folder}{os.sep}", "")
+
+    def notes_on_failure(self) -> list[str]:
+        """What confinement has refused it, which may be why it has forfeited."""
+        if not (self._copies and self._copy):
+            return []
+        notes = self._copy.sandbox.notes(errors=self.stderr)
+        self._copies.keep_notes(notes)
+        return list(dict.fromkeys([*notes, *self._copies.files.notes]))
+
+    def may_quote(self, file: Path) -> bool:
+        """A confined bot must not get a line of someone else's file by claiming to be on it."""
+        return file.is_file() and (not self._copy or self._copy.sandbox.lets_read(file))
 
     def write_line(self, line: str) -> None:
         """Queue a line for the bot, which may be deaf or dead."""
@@ -125,17 +146,17 @@ class BotProcess:
         import ast
 
         def answer() -> list[Any]:
-            with suppress(OSError, ValueError, SyntaxError), file.open("rb") as calls:
+            with suppress(Exception), self._mailbox.open("rb") as calls:
                 return list(ast.literal_eval(calls.read(_MAX_STACK_BYTES).decode()))
             return []
 
-        file = self._mailbox / "calls"
         with suppress(OSError):
-            self._mailbox.mkdir(mode=0o700)
+            self._mailbox.write_bytes(b"?")
         try:
             yield answer
         finally:
-            shutil.rmtree(self._mailbox, ignore_errors=True)
+            with suppress(OSError):
+                self._mailbox.unlink()
 
     def note_descendants(self) -> None:
         """Call before telling the bot anything that may make it exit."""
@@ -165,6 +186,25 @@ class BotProcess:
             self._watcher.join(_KILL_SECONDS)
         for pump in self._pumps:
             pump.join(_DRAIN_SECONDS)
+        self._give_back()
+
+    def _start(self, arguments: list[str]) -> Family:
+        variables = {
+            "PYTHONUNBUFFERED": "1",
+            "PYTHONIOENCODING": "utf-8",
+            "PYTHONPATH": _PROBE,
+            "PLYGROUND_MAILBOX": str(self._mailbox),
+        }
+        if self._copy:
+            return self._copy.start(arguments, variables)
+        if others := os.environ.get("PYTHONPATH"):
+            variables["PYTHONPATH"] += os.pathsep + others
+        return Family(arguments, self.folder, {**os.environ, **variables})
+
+    def _give_back(self) -> None:
+        copy, self._copy = self._copy, None
+        if self._copies and copy:
+            self._copies.give_back(copy)
 
     def _take_line(self) -> bytes | None:
         self._changed.notify_all()

@@ -231,6 +231,7 @@ class Referee:
             boards = self._now.record.boards
             if board := board_text(self._game) if boards is None else boards[-1]:
                 detail += f"\n{printable_lines(board)}"
+        detail += "".join(f"\nNote: {note}" for note in forfeit.player._notes_on_failure())
         self._end(1 - loser, forfeit.reason, detail)
 
     def _end(self, winner: int | None, reason: str, detail: str = "") -> None:

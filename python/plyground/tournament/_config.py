@@ -29,7 +29,10 @@ _MAX_NAME_CHARACTERS = 100
 _MAX_LEGS = 1000
 
 _FORMATS = ("round-robin", "groups")
-_SETTINGS = ("timeout", "startup", "seed", "format", "symbols", "games")
+_SETTINGS = (
+    *("timeout", "startup", "seed", "format", "symbols", "games"),
+    *("allow_read", "allow_env", "allow_network"),
+)
 # The course's files may have these. Nobody watches the games, and both colours are played anyway.
 _IGNORED_SETTINGS = {"visual": bool, "random_assignment": bool, "debug": bool, "port": int}
 
@@ -53,6 +56,9 @@ class Tournament:
     symbols: tuple[str, str]
     games: int = 1
     """How many games a pairing plays with each colour."""
+    allow_read: tuple[str, ...] = ()
+    allow_env: tuple[str, ...] = ()
+    allow_network: bool = False
 
 
 def read_tournament(
@@ -98,7 +104,7 @@ def _read(path: Path, file: dict[str, Any], known: Tournament | None, amend: boo
     _check_keys(file, ("game", "settings", "groups", "agents"), "")
     settings = _table(file, "settings")
     _check_keys(settings, (*_SETTINGS, *_IGNORED_SETTINGS), "settings.")
-    for key, kind in {**_IGNORED_SETTINGS, "seed": int}.items():
+    for key, kind in {**_IGNORED_SETTINGS, "seed": int, "allow_network": bool}.items():
         if key in settings and type(settings[key]) is not kind:
             wanted = "true or false" if kind is bool else "a whole number"
             raise ValueError(f"settings.{key} must be {wanted}, not {settings[key]!r}")
@@ -128,6 +134,9 @@ def _read(path: Path, file: dict[str, Any], known: Tournament | None, amend: boo
         startup=_seconds(settings, "startup", may_be_zero=True),
         symbols=check_symbols("settings.symbols", settings.get("symbols", COLOURS)),
         games=games,
+        allow_read=_texts(settings, "allow_read"),
+        allow_env=_texts(settings, "allow_env"),
+        allow_network=settings.get("allow_network", False),
     )
 
 
@@ -154,6 +163,13 @@ def suggest(word: str, known: Collection[str]) -> str:
     """A question that names the nearest of `known`, or "" if none is near."""
     close = difflib.get_close_matches(word, known, n=1)
     return f"did you mean {close[0]}?" if close else ""
+
+
+def _texts(settings: dict[str, Any], key: str) -> tuple[str, ...]:
+    texts = settings.get(key, [])
+    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
+        raise ValueError(f'settings.{key} must be a list such as ["a", "b"], not {texts!r}')
+    return tuple(texts)
 
 
 def _seconds(settings: dict[str, Any], key: str, *, may_be_zero: bool) -> float | None:

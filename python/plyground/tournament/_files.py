@@ -4,23 +4,18 @@ from __future__ import annotations
 
 import hashlib
 import os
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, pairwise
 from pathlib import Path
 
-from plyground.referee import is_interpreter, split_command
+from plyground._confinement import is_interpreter
+from plyground.referee import SOURCE, split_command
 from plyground.tournament._agents import Agent
 
 Digests = dict[str, str | None]
 """By each file's path from the bot's folder. None marks a file that the bot itself writes."""
 
-_SOURCE = re.compile(
-    r".*\.(py|pyw|pyx|java|jar|kt|scala|c|cc|cpp|cxx|h|hpp|rs|go|cs|fs|js|mjs|cjs|ts"
-    r"|rb|pl|lua|jl|r|hs|ml|rkt|lisp|clj|swift|zig|php|sh|bat|cmd|ps1)",
-    re.IGNORECASE,
-)
 _NOT_ITS_OWN = ("__pycache__", "node_modules", "site-packages")
 _MAX_FOLDERS = 2000
 
@@ -48,7 +43,7 @@ def without_output(agent: Agent, kept: Digests, before: Digests, after: Digests)
     """`kept`, with a mark on each data file that changed during play, such as a log."""
     program = Path(os.path.normpath(split_command(agent.command)[0])).as_posix()
     written = (name for name in changed_files(before, after) if name != program)
-    return kept | {name: None for name in written if not _SOURCE.fullmatch(name)}
+    return kept | {name: None for name in written if not SOURCE.fullmatch(name)}
 
 
 def _named(command: str) -> Iterator[str]:
@@ -78,7 +73,7 @@ def _files(folder: Path, name: str) -> Iterator[str]:
             if "pyvenv.cfg" in files:
                 children.clear()
             inside = os.path.join(name, os.path.relpath(parent, folder / name))
-            sources = (file for file in files if _SOURCE.fullmatch(file) and file[0] != ".")
+            sources = (file for file in files if SOURCE.fullmatch(file) and file[0] != ".")
             paths = (os.path.join(inside, file) for file in sources)
             yield from (path for path in paths if os.path.isfile(folder / path))
 

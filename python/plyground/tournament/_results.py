@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, astuple, fields, replace
 from pathlib import Path
 
+from plyground._confinement import Level
 from plyground._user_text import write_spreadsheet
 from plyground.record import GameRecord
 from plyground.tournament._amend import tournament_of
@@ -23,6 +24,8 @@ class Results:
 
     _replaced = 0
     """How many replaced games the database had, by which a later amendment is noticed."""
+    confinement: Level = "none"
+    """The weakest under which a game was played: "kernel", "python" or "none"."""
 
     def __init__(self, tournament: Tournament, rounds: list[Round], games: int, db: Path) -> None:
         self._tournament = tournament
@@ -48,6 +51,7 @@ class Results:
             {
                 "game": self._tournament.game,
                 "games": self.games,
+                "confinement": self.confinement,
                 "standings": [asdict(row) for row in self.standings],
                 "rounds": [asdict(round_) for round_ in self.rounds],
             }
@@ -97,6 +101,7 @@ def finished_results(tournament: Tournament, database: Database, db: Path) -> Re
         return None
     results = Results(tournament, rounds, games, db)
     results._replaced = database.count_replaced()
+    results.confinement = database.facts().get("confinement", "none")
     ratings = rate_agents(list(tournament.agents), scores)
     for place, row in enumerate(results.standings):
         rating, low, high = ratings[row.agent]

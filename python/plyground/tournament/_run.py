@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from plyground._confinement import Confinement, Level, StrPath, weakest
 from plyground.referee import find_game
 from plyground.tournament._amend import (
     Changes,
@@ -21,6 +22,7 @@ from plyground.tournament._amend import (
 )
 from plyground.tournament._config import Tournament, read_tournament, suggest
 from plyground.tournament._database import Database, Facts, reading_database, writing_database
+from plyground.tournament._field import Field
 from plyground.tournament._files import Digests, without_output
 from plyground.tournament._match import Match
 from plyground.tournament._results import Results, finished_results
@@ -53,6 +55,10 @@ def run_tournament(
     amend: bool = False,
     replay: Iterable[str] = (),
     on_warning: Callable[[str], object] | None = None,
+    allow_read: Iterable[StrPath] = (),
+    allow_env: Iterable[str] = (),
+    allow_network: bool = False,
+    unconfined: bool = False,
 ) -> Results:
     """Play those games of the tournament in `file` that are not yet in the database `db`.
 
@@ -61,12 +67,15 @@ def run_tournament(
 
     With `amend`, a changed file or bot replaces the games that no longer count. Naming agents in
     `replay` also replaces theirs. Warnings go to `on_warning`, or else to `warnings.warn`.
+
+    Each bot is confined to a copy of its own files. What is allowed here adds to the file's.
     """
     if jobs is not None and not 1 <= jobs <= _MAX_JOBS:
         raise ValueError(f"jobs must be from 1 to {_MAX_JOBS}, not {jobs}")
     path = (default_database(Path(file)) if db is None else Path(db)).absolute()
     names = [replay] if isinstance(replay, str) else replay
     replayed = {unicodedata.normalize("NFC", name) for name in names}
+    given = Confinement.of(allow_read, allow_env, allow_network, unconfined)
     report = on_progress or (lambda played, total: None)
     warn = on_warning or (lambda message: warnings.warn(message, stacklevel=3))
 
@@ -74,6 +83,7 @@ def run_tournament(
     for warning in changes.warnings:
         warn(warning)
     facts = facts_of(tournament, changes.files)
+    facts |= {key: value for key, value in known.items() if key == "confinement"}
     if known and not (changes.is_amended or changes.stale):
         with reading_database(path) as database:
             results = finished_results(tournament, database, path)
@@ -89,6 +99,7 @@ def run_tournament(
             return results
 
     find_game(tournament.game, tournament.folder)
+    field = Field(tournament, given, [Path(file), path])
     last_round = len(round_sizes(tournament))
     with writing_database(path) as database:
         replaced = _stale_games(database, changes, last_round) if known else []
@@ -99,7 +110,7 @@ def run_tournament(
         if replaced:
             reasons = listed(dict.fromkeys(why for _, _, why in replaced))
             warn(f"{len(replaced):,} games no longer count: {reasons}. They stay in the database.")
-        _Run(tournament, database, changes, report, warn).play(jobs, scheduler)
+        _Run(tournament, field, database, changes, report, warn).play(jobs, scheduler)
         results = finished_results(tournament, database, path)
     if results is None:
         raise ValueError(f"another run has changed {path} meanwhile. Run this one again.")
@@ -152,13 +163,19 @@ class _Run:
     def __init__(
         self,
         tournament: Tournament,
+        field: Field,
         database: Database,
         changes: Changes,
         report: Callable[[int, int], object],
         warn: Callable[[str], object],
     ) -> None:
         self._tournament = tournament
+        self._field = field
         self._database = database
+        self._level: Level | None = None
+        if database.count():
+            self._level = database.facts().get("confinement", "none")
+        self._said: set[tuple[str, str]] = set()
         self._changes = changes
         self._report = report
         self._warn = warn
@@ -173,6 +190,8 @@ class _Run:
         for name, agent in () if is_finished else tournament.agents.items():
             if name not in self._changes.gone and (why := why_unfit(agent, tournament)):
                 self._warn(f"{name} cannot start{where}, and will forfeit its games: {why}")
+        if not is_finished:
+            self._say(self._field.notes)
         self._report(sum(self._played.values()), self._total)
         if scheduler and not is_finished:
             hired = cluster_workers(self._name, jobs, scheduler)
@@ -197,18 +216,31 @@ class _Run:
             self._count(number, kept)
         for ended in workers.play(self._match(game) for game in schedule if game not in stored):
             with database.transaction():
-                for leg, record in ended:
-                    database.add(number, leg, record)
-            for _ in ended:
+                for leg, played in ended:
+                    database.add(number, leg, played.record)
+                    self._keep_level(played.confinement)
+            for _, played in ended:
+                self._say(played.notes, " If that matters, then add --replay for this agent.")
                 self._count(number, self._played[number] + 1)
         return database.scores(number)
+
+    def _keep_level(self, level: Level) -> None:
+        if self._level != (level := weakest([level, self._level or level])):
+            self._level = level
+            self._database.keep_facts(self._database.facts() | {"confinement": level})
+
+    def _say(self, notes: Iterable[tuple[str, str]], advice: str = "") -> None:
+        for name, note in notes:
+            if (name, note) not in self._said:
+                self._said.add((name, note))
+                self._warn(f"{name}: {note}{advice}")
 
     def _count(self, number: int, played: int) -> None:
         self._played[number] = played
         self._report(sum(self._played.values()), self._total)
 
     def _match(self, game: Pairing) -> Match:
-        tournament = self._tournament
+        tournament, files = self._tournament, self._field.files
         return Match(
             run=self._name,
             game=tournament.game,
@@ -218,6 +250,8 @@ class _Run:
             symbols=tournament.symbols,
             timeout=tournament.timeout,
             startup=tournament.startup,
+            confinement=self._field.confinement,
+            files=(files.get(game.blue), files.get(game.orange)),
         )
 
     def _note_output_files(self, before: dict[str, Digests]) -> None:
@@ -228,4 +262,5 @@ class _Run:
         }
         if files != kept:
             with self._database.transaction():
-                self._database.keep_facts(facts_of(self._tournament, files))
+                facts = self._database.facts() | facts_of(self._tournament, files)
+                self._database.keep_facts(facts)

@@ -21,9 +21,8 @@ from itertools import islice
 from typing import Any
 
 from plyground._process import cores
-from plyground.record import GameRecord
 from plyground.referee import GameError
-from plyground.tournament._match import Match, cancel_matches, play_match
+from plyground.tournament._match import Match, Played, end_matches, play_match
 
 _CLUSTER_WINDOW = 512
 _CONNECT_SECONDS = 10
@@ -38,10 +37,10 @@ class Workers:
     executor: Executor
     window: int
 
-    def play(self, matches: Iterable[Match]) -> Iterator[list[tuple[int, GameRecord]]]:
-        """The leg and record of each game as it ends, with those that end at the same time."""
+    def play(self, matches: Iterable[Match]) -> Iterator[list[tuple[int, Played]]]:
+        """The leg and result of each game as it ends, with those that end at the same time."""
         waiting = iter(matches)
-        running: dict[Future[GameRecord], int] = {}
+        running: dict[Future[Played], int] = {}
         while True:
             for match in islice(waiting, self.window - len(running)):
                 running[self.executor.submit(play_match, match)] = match.leg
@@ -63,9 +62,8 @@ def local_workers(run: str, jobs: int | None) -> Iterator[Workers]:
     with ThreadPoolExecutor(jobs) as executor:
         try:
             yield Workers(executor, jobs)
-        except BaseException:
-            cancel_matches(run)
-            raise
+        finally:
+            end_matches(run)
 
 
 @contextmanager
@@ -76,9 +74,6 @@ def cluster_workers(run: str, jobs: int | None, address: str) -> Iterator[Worker
             client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
             yield Workers(client.get_executor(pure=False), jobs or _CLUSTER_WINDOW)
         except BaseException as error:
-            with suppress(Exception):
-                if client.status == "running":
-                    client.run(cancel_matches, run, on_error="ignore")
             if isinstance(error, Exception) and not isinstance(error, GameError | ValueError):
                 is_lost = client.status != "running" or isinstance(error, CancelledError)
                 why = "its scheduler stopped" if is_lost else f"{type(error).__name__}: {error}"
@@ -87,6 +82,10 @@ def cluster_workers(run: str, jobs: int | None, address: str) -> Iterator[Worker
                     " Finished games are kept: run the same command to go on."
                 ) from error
             raise
+        finally:
+            with suppress(Exception):
+                if client.status == "running":
+                    client.run(end_matches, run, on_error="ignore")
 
 
 @contextmanager

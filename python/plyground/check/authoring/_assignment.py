@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import math
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -13,7 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from plyground.check.authoring._origin import FileOrigin, ObjectOrigin
+from plyground.check.authoring._origin import FileOrigin, ObjectOrigin, source_of
 from plyground.check.authoring._preparation import Preparation
 from plyground.check.engine import LOADS, Call, Examiner, Name, Rule
 from plyground.check.explorer import PROBES, Outline, Profile
@@ -149,6 +150,16 @@ class Assignment:
     def fingerprint(self) -> str:
         """Text that changes whenever the same submission could get another report."""
         return self.preparation.fingerprint if self.outline else self.name
+
+    @property
+    def secrets(self) -> list[Path]:
+        """The assignment's file and the solution's, which no submission may read."""
+        if not self.outline:
+            return []
+        names = self.outline.names().keys()
+        units = (unit for unit in source_of(self.outline).units if names & unit.defined.keys())
+        files = [*(unit.file for unit in units), self.creator.get("__file__", "")]
+        return [Path(file).resolve() for file in files if os.path.isfile(file)]
 
     def configured(self, **options: object) -> Assignment:
         """The edition of this assignment that the options choose."""

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import base64
 import pickle
-import tempfile
 import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
+from plyground._confinement import UNCONFINED, make_sandbox
 from plyground.check.authoring._origin import Origin
 from plyground.check.explorer import UnusableSolution
 from plyground.check.runner import Stopped, WorkerProcess
@@ -63,12 +63,10 @@ class Holder:
         self._resources.close()
 
     def _start(self) -> WorkerProcess:
-        scratch = tempfile.TemporaryDirectory(prefix="plyground-", ignore_cleanup_errors=True)
-        folder = Path(self._resources.enter_context(scratch), "solution")
-        folder.mkdir()
+        sandbox = self._resources.enter_context(closing(make_sandbox(UNCONFINED)))
         process = WorkerProcess(
             {"origin": _packed(self._origin)},
-            folder,
+            sandbox,
             float("inf"),
             threading.Event(),
             script=_SCRIPT,

@@ -1,7 +1,7 @@
 """Compares answers, blames rules and shrinks examples, for any assignment."""
 
 from plyground.check.engine._examiner import Examiner
-from plyground.check.engine._report import Fault, Report, Rule, Status, points_for
+from plyground.check.engine._report import Fault, Report, Rule, Status, points_for, with_refusals
 from plyground.check.engine._stand_ins import Name
 from plyground.check.engine._steps import (
     INDEPENDENT,
@@ -66,4 +66,5 @@ __all__ = [
     "show",
     "value_of",
     "var",
+    "with_refusals",
 ]

@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field, fields
-from typing import Any, Literal
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, TypeVar
+
+from plyground._confinement import Level
+
+_AnyReport = TypeVar("_AnyReport", bound=Any)
 
 Status = Literal["passed", "failed", "unchecked"]
 
@@ -14,6 +19,16 @@ def points_for(score: float, total: float = 100) -> float:
     if score >= 1:
         return float(total)
     return max(0.0, min(round(score * total, 2), round(total - 0.01, 2)))
+
+
+def with_refusals(report: _AnyReport, refusals: Sequence[str], level: Level) -> _AnyReport:
+    """A report on code or on tests, with what confinement refused, which may have cost points."""
+    review = list(report.review)
+    if refusals and not report.passed:
+        review.append(f"Confinement may have cost points. {refusals[0]}")
+    notes = (*report.notes, *refusals)
+    changed: _AnyReport = replace(report, notes=notes, review=tuple(review), confinement=level)
+    return changed
 
 
 @dataclass(frozen=True)
@@ -71,6 +86,8 @@ class Report:
     """What the code imports and the grader lacks."""
     error: str | None = None
     """What went wrong in the checker itself, in which case the score means nothing."""
+    confinement: Level = "none"
+    """What held the code to its own files: "kernel", "python" or "none"."""
 
     @property
     def needs_review(self) -> bool:
@@ -110,6 +127,7 @@ class Report:
             "review": self.review,
             "missing_packages": self.missing_packages,
             "error": self.error,
+            "confinement": self.confinement,
         }
         plain: dict[str, Any] = json.loads(json.dumps(report))
         return plain

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
+from plyground._confinement import caution
 from plyground._user_text import printable
 from plyground.check.engine import Fault, Report, points_for
 
@@ -106,6 +107,8 @@ def class_text(reports: Sequence[Report]) -> Text:
     scores = [report.score for report in reports if not report.error]
     mean = percent(sum(scores) / len(scores)) if scores else "unknown"
     lines.append(Text(f"\n{passed} of {len(reports)} passed every rule; mean score {mean}", "bold"))
+    if warning := caution(report.confinement for report in reports):
+        lines.append(_paragraph(warning, "dim"))
     return Text("\n").join(lines)
 
 

@@ -20,7 +20,7 @@ class InProcessRunner(Runner):
     """Runs calls on the names that `load` returns, which must be defined anew each time."""
 
     def __init__(self, load: Callable[[], Mapping[str, Any]], probes: Path | None = None) -> None:
-        super().__init__({"modules": {}}, Path(), threading.Event())
+        super().__init__({"modules": {}}, None, threading.Event())
         self._load = load
         self._probes = runpy.run_path(str(probes)) if probes else {}
         self._definitions = Definitions()

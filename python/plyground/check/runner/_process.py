@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import io
 import json
-import os
 import struct
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Mapping
@@ -18,7 +16,7 @@ from typing import IO, Any, cast
 
 import psutil
 
-from plyground._process import Family
+from plyground._confinement import Sandbox
 from plyground.check.runner._meter import LOOK_SECONDS, Meter, Usage
 from plyground.check.runner._serving import (
     CLOSED_STATUS,
@@ -61,7 +59,7 @@ class Stopped(Exception):
 
 
 class WorkerProcess:
-    """Runs `script`, which calls `serve`, on `program` in `folder` for at most `budget` seconds.
+    """Runs `script`, which calls `serve`, on `program` in `sandbox` for at most `budget` seconds.
 
     `ask` raises CancelledError once `cancelled` is set.
     """
@@ -69,7 +67,7 @@ class WorkerProcess:
     def __init__(
         self,
         program: dict[str, Any],
-        folder: Path,
+        sandbox: Sandbox,
         budget: float,
         cancelled: threading.Event,
         *,
@@ -78,17 +76,11 @@ class WorkerProcess:
     ) -> None:
         self._budget = budget
         self._cancelled = cancelled
-        folder.mkdir(parents=True, exist_ok=True)  # An earlier worker may have deleted it.
-        descriptor, self._shared_file = tempfile.mkstemp(prefix="progress-", dir=folder.parent)
-        self._shared = os.fdopen(descriptor, "r+b", buffering=0)
+        sandbox.work.mkdir(parents=True, exist_ok=True)  # An earlier worker may have deleted it.
+        self._shared = sandbox.mailbox.open("r+b", buffering=0)
         self._shared.write(bytes(SHARED_BYTES))
-        inherited = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith("PYTHON") or name in ("PYTHONHOME", "PYTHONUSERBASE")
-        }
-        command = [sys.executable, str(script), self._shared_file]
-        self._family = Family(command, folder, {**inherited, **_SETTINGS, **(environment or {})})
+        command = [sys.executable, str(script), str(sandbox.mailbox)]
+        self._family = sandbox.start(command, {**_SETTINGS, **(environment or {})})
         leader = self._family.leader
         self._requests = io.BufferedWriter(cast(io.RawIOBase, leader.stdin))
         self._replies = io.BufferedReader(cast(io.RawIOBase, leader.stdout))
@@ -128,8 +120,6 @@ class WorkerProcess:
         for file in (self._requests, self._replies, errors, self._shared):
             with suppress(OSError):
                 file.close()
-        with suppress(OSError):
-            os.remove(self._shared_file)
 
     def _exchange(self, request: bytes) -> dict[str, Any] | None:
         with suppress(OSError, ValueError):

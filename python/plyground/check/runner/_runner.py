@@ -10,6 +10,7 @@ from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from plyground._confinement import Sandbox
 from plyground.check.runner._calls import Call
 from plyground.check.runner._process import (
     MAX_PROCESSES,
@@ -89,13 +90,13 @@ class Runner:
     def __init__(
         self,
         program: dict[str, Any],
-        folder: Path,
+        sandbox: Sandbox | None,
         cancelled: threading.Event,
         probes: Path | None = None,
     ) -> None:
         self._program = program
         program["probes"] = probes.read_text("utf-8") if probes else ""
-        self._folder = folder
+        self._sandbox = sandbox
         self._cancelled = cancelled
         self._process: WorkerProcess | None = None
         self._seconds_left = TOTAL_SECONDS
@@ -210,8 +211,9 @@ class Runner:
         if self._cancelled.is_set():
             raise CancelledError
         if self._process is None:
+            assert self._sandbox
             self._process = WorkerProcess(
-                self._program, self._folder, self._seconds_left, self._cancelled
+                self._program, self._sandbox, self._seconds_left, self._cancelled
             )
         if "calls" in arguments:
             arguments["calls"] = base64.b64encode(pickle.dumps(arguments["calls"])).decode()

@@ -31,7 +31,8 @@ _FILE_BYTES = 64 * 2**20
 # Too high for a file that is opened later to take their place unnoticed. macOS allows 256.
 _REQUESTS, _REPLIES = 200, 201
 _LIBRARIES = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
-_NOT_STUDENTS = (*_LIBRARIES, os.path.dirname(os.path.dirname(__file__)) + os.sep)
+_PLYGROUND = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep
+_NOT_STUDENTS = (*_LIBRARIES, *(_PLYGROUND + name for name in ("check", "_confinement")))
 _encode, _decode = json.JSONEncoder().encode, json.JSONDecoder().decode
 
 Spot = tuple[str, int] | tuple[None, None]

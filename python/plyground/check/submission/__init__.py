@@ -22,6 +22,7 @@ from plyground.check.submission._labels import Label, newest_files, read_labels
 from plyground.check.submission._loader import from_path
 from plyground.check.submission._paths import list_files, one_for_each, refuse_class
 from plyground.check.submission._submission import Submission
+from plyground.check.submission._withheld import Withheld
 
 __all__ = [
     "MAX_FILES",
@@ -32,6 +33,7 @@ __all__ = [
     "Pickler",
     "Submission",
     "Unreadable",
+    "Withheld",
     "from_definitions",
     "from_path",
     "holds_tests",

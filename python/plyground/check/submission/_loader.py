@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from plyground._confinement import unreadable_note
 from plyground.check.runner import Trouble
 from plyground.check.submission._choice import (
     Modules,
@@ -27,13 +28,16 @@ from plyground.check.submission._demo import demo_statements
 from plyground.check.submission._files import MAX_TOTAL_BYTES, Files, Unreadable
 from plyground.check.submission._paths import Found, class_size, find
 from plyground.check.submission._submission import Submission
+from plyground.check.submission._withheld import NOTHING, Withheld
 
 _MOST_LISTED = 20
 # Neither the warning filters nor Python 3.11's parser may be used by two threads at once.
 _PARSING = threading.Lock()
 
 
-def from_path(modules: Modules, path: Path, folder: Path) -> Submission:
+def from_path(
+    modules: Modules, path: Path, folder: Path, withheld: Withheld = NOTHING
+) -> Submission:
     """Read the submission at `path`, and copy what it may need into `folder`."""
     submission = Submission()
     submission.program["wanted"] = {name: m for m, names in modules.items() for name in names}
@@ -42,12 +46,17 @@ def from_path(modules: Modules, path: Path, folder: Path) -> Submission:
     except Unreadable as error:
         submission.troubles.append((next(iter(modules)), _unreadable(error)))
         return submission
-    _Loader(modules, found, submission).load(folder)
+    home = path if path.is_dir() else path.parent
+    _Loader(modules, found, submission, home.resolve(), withheld).load(folder)
     return submission
 
 
 class _Loader:
-    def __init__(self, modules: Modules, found: Found, submission: Submission) -> None:
+    def __init__(
+        self, modules: Modules, found: Found, submission: Submission, home: Path, withheld: Withheld
+    ) -> None:
+        self._home = home
+        self._withheld = withheld
         self._modules = modules
         self._main = next(iter(modules))
         self._found = found
@@ -63,11 +72,13 @@ class _Loader:
             submission.notes.append(f"This holds {size}. For a whole class, use `plyground grade`.")
         for module in self._modules:
             self._choose(module)
+        if any(self._home / file in self._withheld.secrets for file in self._chosen.values()):
+            self._withheld = NOTHING  # The instructor is checking the solution itself.
         for module, file in self._chosen.items():
             self._add(module, file)
         program["imports"] = [module for module in self._chosen if module in program["modules"]]
         if self._chosen and not self._found.given:
-            _copy_beside(self._files, next(iter(self._chosen.values())), folder)
+            _copy_beside(self._own_files(), next(iter(self._chosen.values())), folder)
         if not self._found.given:
             self._note_unused()
         for entry in program["modules"].values():
@@ -149,8 +160,26 @@ class _Loader:
             package = file.parent / name.partition(".")[0]
             self._used |= {other for other in self._files if other.is_relative_to(package)}
             is_known = name in modules or name in self._modules or name in sys.stdlib_module_names
-            if name.lower() in beside and not is_known:
-                self._add(name, beside[name.lower()])
+            if name.lower() not in beside or is_known:
+                continue
+            if self._is_withheld(other := beside[name.lower()]):
+                submission.refusals.append(unreadable_note(str(other)))
+            else:
+                self._add(name, other)
+
+    def _own_files(self) -> Files:
+        secrets = [file for file in self._withheld.secrets if file.is_relative_to(self._home)]
+        if not secrets:
+            return self._files
+        self._submission.notes.append(
+            f"This folder also holds {secrets[0].name}, so the code got only what it imports."
+        )
+        used = (name for name in self._files if name in self._used)
+        return {name: self._files[name] for name in used if not self._is_withheld(name)}
+
+    def _is_withheld(self, file: PurePosixPath) -> bool:
+        main = self._modules[self._main][:1]
+        return self._withheld.includes(self._home / file, lambda text: defines(text, main))
 
     def _note_unused(self) -> None:
         """Name every Python file that was passed over, and every zip that may hide one."""

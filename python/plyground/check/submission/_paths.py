@@ -55,7 +55,7 @@ def list_files(path: Path) -> tuple[Files, PurePosixPath | None]:
 
 def find(modules: Modules, path: Path) -> Found:
     if os.path.isdir(path):
-        return _unlabelled(modules, open_zips(walk(path)))
+        return _unlabelled(modules, open_zips(walk(path, confined=True)))
     name = PurePosixPath(path.name)
     if found := _with_same_label(modules, path):
         return found
@@ -63,7 +63,8 @@ def find(modules: Modules, path: Path) -> Found:
         return _unlabelled(modules, open_zips(members(path.name, read_file(path))))
     if instead := advice(name):
         raise Unreadable(f"{path.name} is not a Python file; {instead}")
-    return Found(open_zips(_readers([path, *path.parent.glob("*.[pP][yY]")])), _safe(name))
+    beside = (file for file in path.parent.glob("*.[pP][yY]") if not file.is_symlink())
+    return Found(open_zips(_readers([path, *beside])), _safe(name))
 
 
 def one_for_each(modules: Modules, paths: Sequence[str]) -> list[str]:

@@ -29,6 +29,8 @@ class Submission:
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     """Why the file that was checked may not be the one that the student meant."""
+    refusals: list[str] = field(default_factory=list)
+    """What it imports from beside it, and may not have."""
     statements: list[tuple[str, str, int]] = field(default_factory=list)
     """The module, file and line of each top-level statement."""
 

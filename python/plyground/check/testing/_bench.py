@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import sys
 import threading
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from plyground._confinement import Sandbox
 from plyground.check.authoring import Assignment, Holder, SolutionLost
 from plyground.check.runner import Stopped, WorkerProcess, explain
 from plyground.check.testing._suite import Suite
@@ -44,7 +43,7 @@ class Bench:
         assignment: Assignment,
         flaws: str | None,
         suite: Suite,
-        folder: Path,
+        sandbox: Sandbox,
         seed: int,
         cancelled: threading.Event,
     ) -> None:
@@ -53,7 +52,7 @@ class Bench:
         """Those that are still run."""
         self.seconds_left = TOTAL_SECONDS
         self._suite = suite
-        self._folder = folder
+        self._sandbox = sandbox
         self._cancelled = cancelled
         self._process: WorkerProcess | None = None
         self._resources = ExitStack()
@@ -70,7 +69,7 @@ class Bench:
             "guesses": sorted(suite.guesses),
             "dotted": [stem for stem in stems if "." in stem],
             "pickle": suite.pickle,
-            "path": [os.path.abspath(entry) for entry in sys.path] if suite.pickle else [],
+            "path": suite.path,
         }
 
     def close(self) -> None:
@@ -163,12 +162,12 @@ class Bench:
         )
 
     def _start(self) -> WorkerProcess:
-        self._folder.mkdir(exist_ok=True)
+        self._sandbox.clear()  # An earlier process may have left links in place of the files.
         for name, text in (self._suite.files | {"pytest.ini": "[pytest]\n"}).items():
-            (self._folder / name).write_text(text, "utf-8", "backslashreplace")
+            (self._sandbox.work / name).write_text(text, "utf-8", "backslashreplace")
         self._process = WorkerProcess(
             self._program,
-            self._folder,
+            self._sandbox,
             self.seconds_left,
             self._cancelled,
             script=_SCRIPT,

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -12,8 +11,10 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
+from plyground._confinement import Confinement, level_of, make_sandbox
 from plyground.check.authoring import Assignment
-from plyground.check.engine import LOADS, Rule
+from plyground.check.engine import LOADS, Rule, with_refusals
+from plyground.check.submission import Withheld
 from plyground.check.testing._bench import Bench, version_name
 from plyground.check.testing._marking import Marking
 from plyground.check.testing._report import FaultyVersion, TestsReport
@@ -32,8 +33,16 @@ class TestsJob:
     __test__ = False
 
     def __init__(
-        self, assignment: Assignment, rules: Sequence[Rule], seed: int, edition: str | None
+        self,
+        assignment: Assignment,
+        rules: Sequence[Rule],
+        seed: int,
+        edition: str | None,
+        confinement: Confinement,
+        withheld: Withheld,
     ) -> None:
+        self._withheld = withheld
+        self._confinement = confinement
         self._assignment = assignment
         self._seed = seed
         self._flaws = assignment.flaws
@@ -59,7 +68,8 @@ class TestsJob:
             )
 
     def check_path(self, path: str | os.PathLike[str], cancelled: threading.Event) -> TestsReport:
-        return self._check(os.fsdecode(path), from_path(self._assignment, Path(path)), cancelled)
+        suite = from_path(self._assignment, Path(path), self._withheld)
+        return self._check(os.fsdecode(path), suite, cancelled)
 
     def check_definitions(self, definitions: Sequence[Callable[..., object]]) -> TestsReport:
         suite = from_definitions(self._assignment, definitions)
@@ -70,21 +80,27 @@ class TestsJob:
         """The report of a check that went wrong through no fault of the tests."""
         text = f"{type(error).__name__}: {error}"
         reason = f"The checker itself failed, so this is no grade ({text})."
-        return replace(self._blank(os.fsdecode(path)), review=(reason,), error=text)
+        report, level = self._blank(os.fsdecode(path)), level_of(self._confinement)
+        return replace(report, review=(reason,), error=text, confinement=level)
 
     def _blank(self, label: str) -> TestsReport:
         name, missed = self._assignment.name, tuple(self._versions)
         return TestsReport(name, label, self._seed, self._rules, 0, (), (), missed)
 
     def _check(self, label: str, suite: Suite, cancelled: threading.Event) -> TestsReport:
-        with tempfile.TemporaryDirectory(
-            prefix="plyground-", ignore_cleanup_errors=True
-        ) as scratch:
-            folder = Path(scratch, "tests")
-            bench = Bench(self._assignment, self._flaws, suite, folder, self._seed, cancelled)
+        assignment, secrets = self._assignment, self._withheld.secrets
+        sandbox = make_sandbox(self._confinement, readable=suite.path, hidden=secrets)
+        with closing(sandbox):
+            bench = Bench(assignment, self._flaws, suite, sandbox, self._seed, cancelled)
             with closing(bench):
-                marking = Marking(bench, suite, [v.name for v in self._versions], self._editions)
-                marking.mark()
+                report = self._mark(label, suite, bench)
+            errors = "\n".join(test.message for test in report.wrong)
+            refusals = sandbox.notes("\n".join(suite.files.values()), errors)
+        return with_refusals(report, refusals, sandbox.layers.level)
+
+    def _mark(self, label: str, suite: Suite, bench: Bench) -> TestsReport:
+        marking = Marking(bench, suite, [v.name for v in self._versions], self._editions)
+        marking.mark()
         wrong = (*suite.wrong, *marking.wrong_tests())
         notes = [*suite.notes, *marking.notes()]
         review = list(marking.review)

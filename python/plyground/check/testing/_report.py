@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from html import escape
 from typing import Any
 
+from plyground._confinement import Level
 from plyground._user_text import printable
 from plyground.check.engine import Rule
 from plyground.check.reports import points_for
@@ -63,6 +64,8 @@ class TestsReport:
     """The reasons why a person should look before this score is released."""
     error: str | None = None
     """What went wrong in the checker itself, in which case the score means nothing."""
+    confinement: Level = "none"
+    """What held the code to its own files: "kernel", "python" or "none"."""
 
     @property
     def valid(self) -> bool:
@@ -115,6 +118,7 @@ class TestsReport:
             "needs_review": self.needs_review,
             "review": list(self.review),
             "error": self.error,
+            "confinement": self.confinement,
         }
 
     @property

@@ -22,6 +22,7 @@ from plyground.check.submission import (
     Files,
     Pickler,
     Unreadable,
+    Withheld,
     holds_tests,
     is_python,
     list_files,
@@ -49,6 +50,8 @@ class Suite:
     guesses: set[str] = field(default_factory=set)
     """Modules that are taken for the same, unless they are installed."""
     pickle: str = ""
+    path: list[str] = field(default_factory=list)
+    """Where the modules are that a notebook's tests import."""
     wrong: list[WrongTest] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -57,20 +60,28 @@ class Suite:
         if not file or not line:
             return None, None, ""
         name = os.path.basename(file)
-        if self.pickle or name not in self.files:
-            return "your cell" if self.pickle else name, line, linecache.getline(file, line).strip()
+        if self.pickle:
+            return "your cell", line, linecache.getline(file, line).strip()
+        if name not in self.files:
+            return name, line, ""  # A test can claim to have failed in any file.
         text = "".join(self.files[name].split("\n")[line - 1 : line]).strip()
         return self.tests.get(name, name), line, text
 
 
-def from_path(assignment: Assignment, path: Path) -> Suite:
+def from_path(assignment: Assignment, path: Path, withheld: Withheld) -> Suite:
     suite = Suite(work=set(assignment.modules))
     try:
         files, given = list_files(path)
     except Unreadable as error:
         suite.notes.append(f"The submission cannot be read: {error}.")
         return suite
-    _Reader(assignment, files, suite).read(given)
+    home = (path if path.is_dir() else path.parent).resolve()
+    own = {
+        name: read
+        for name, read in files.items()
+        if name == given or not withheld.includes(home / name, holds_tests)
+    }
+    _Reader(assignment, own, suite).read(given)
     return suite
 
 
@@ -202,6 +213,7 @@ def from_definitions(assignment: Assignment, definitions: Sequence[Any]) -> Suit
         tests={file: "your cell"},
         work=set(assignment.modules),
         pickle=base64.b64encode(data.getvalue()).decode(),
+        path=[os.path.abspath(entry) for entry in sys.path],
     )
 
 

@@ -12,11 +12,11 @@ _POLL_SECONDS = 0.2
 
 def _answer(mailbox, main_thread):
     # type: (str, int) -> None
-    """Once the referee has made the folder `mailbox`, write there where the main thread is."""
+    """Once the referee has written in the file `mailbox`, write there where the main thread is."""
     from time import sleep
 
     try:
-        while not os.path.isdir(mailbox):
+        while not (os.path.isfile(mailbox) and os.path.getsize(mailbox)):
             sleep(_POLL_SECONDS)
         libraries = (os.path.dirname(os.__file__) + os.sep, "<frozen ")
         frame = sys._current_frames().get(main_thread)
@@ -27,7 +27,7 @@ def _answer(mailbox, main_thread):
             is_ours = frame.f_globals.get("__package__") == "plyground.referee"
             calls.append([file, frame.f_lineno, frame.f_code.co_name, is_library or is_ours])
             frame = frame.f_back
-        with open(os.path.join(mailbox, "calls"), "wb") as answer:
+        with open(mailbox, "wb") as answer:
             answer.write((ascii(calls) + "\n").encode())
     except Exception:
         pass  # Whatever goes wrong here must not show among the bot's own errors.
