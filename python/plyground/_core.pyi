@@ -327,9 +327,21 @@ class Game(_CourseObject):
 
 if sys.platform == "linux":
     @final
-    class _Restriction:
-        def __new__(cls, readable: list[str], writable: list[str], network: bool) -> Self: ...
-        def enforce(self) -> None: ...
+    class _Launcher:
+        def __new__(
+            cls,
+            readable: list[str],
+            writable: list[str],
+            network: bool,
+            user: tuple[int, int] | None,
+        ) -> Self: ...
+        def start(
+            self,
+            arguments: list[str],
+            environment: list[str],
+            folder: str,
+            streams: tuple[int, int, int],
+        ) -> int: ...
 
 def _turn(game: Board | TicTacToe | Game) -> str: ...
 def _unpickle(format: int, *saved: Any) -> Any: ...

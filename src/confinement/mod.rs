@@ -1,8 +1,10 @@
 //! The kernel's layer of confinement on Linux: Landlock for files and signals, and seccomp for the
 //! rest. A kernel enforces as much as it knows, and the caller finds out how much by trying.
 
+mod launch;
 mod system_calls;
 
+use std::io;
 use std::path::PathBuf;
 
 use landlock::{
@@ -11,13 +13,15 @@ use landlock::{
 };
 use seccompiler::BpfProgram;
 
+pub use launch::Launch;
+
 /// The newest version of Landlock that this code was tried with.
 const LANDLOCK: ABI = ABI::V9;
 
-/// Made before a fork, and enforced in the child just before it starts its program.
+/// The rules for one [`Launch`].
 pub struct Restriction {
     ruleset: RulesetCreated,
-    filters: Vec<BpfProgram>,
+    filter: BpfProgram,
 }
 
 impl Restriction {
@@ -39,20 +43,19 @@ impl Restriction {
             .add_rules(path_beneath_rules(writable, AccessFs::from_all(LANDLOCK) & !devices))?
             .add_rules(path_beneath_rules(["/dev/shm"], locks))?;
         // On a processor that seccompiler does not know, there is only Landlock.
-        let filters = system_calls::filters(network, covers_unix_sockets()).unwrap_or_default();
-        Ok(Self { ruleset, filters })
+        let filter = system_calls::filter(network, covers_unix_sockets()).unwrap_or_default();
+        Ok(Self { ruleset, filter })
     }
 
     /// Restricts this thread and all that it starts, for good.
-    pub fn enforce(self) -> Result<(), RulesetError> {
+    fn enforce(&self) -> io::Result<()> {
         drop_capabilities();
         // Only now does this path mean the child.
         let itself = path_beneath_rules(["/proc/self"], AccessFs::from_read(LANDLOCK));
-        self.ruleset.add_rules(itself)?.restrict_self()?;
-        for filter in &self.filters {
-            // A kernel without seccomp still gets Landlock.
-            let _ = seccompiler::apply_filter(filter);
-        }
+        let ruleset = self.ruleset.try_clone()?.add_rules(itself);
+        ruleset.and_then(RulesetCreated::restrict_self).map_err(io::Error::other)?;
+        // A kernel without seccomp still gets Landlock.
+        let _ = seccompiler::apply_filter(&self.filter);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! The system calls that reach past Landlock, and the seccomp filters that stop them.
+//! The system calls that reach past Landlock, and the seccomp filter that stops them.
 
 use libc::{c_int, c_long};
 use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
@@ -17,8 +17,16 @@ const FCHMODAT2: c_long = 452;
 const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
 
-pub fn filters(network: bool, unix_sockets: bool) -> Result<Vec<BpfProgram>, BackendError> {
-    Ok(vec![filter(refused(network, unix_sockets), libc::EACCES)?, filter(ignored(), 0)?])
+pub fn filter(network: bool, unix_sockets: bool) -> Result<BpfProgram, BackendError> {
+    let mut first = compiled(refused(network, unix_sockets), libc::EACCES)?;
+    // Each filter takes the kernel half a millisecond, so what the first allows goes to the second.
+    let allow = step(libc::BPF_RET, 0, libc::SECCOMP_RET_ALLOW);
+    for (to_the_end, instruction) in (0..).zip(first.iter_mut().rev()) {
+        if *instruction == allow {
+            *instruction = step(libc::BPF_JMP | libc::BPF_JA, 0, to_the_end);
+        }
+    }
+    Ok([without_x32(), first, compiled(ignored(), 0)?].concat())
 }
 
 /// Ways to the network and to other processes.
@@ -105,7 +113,7 @@ fn always(numbers: &[c_long]) -> impl Iterator<Item = Call> {
     numbers.iter().map(|&number| (number, Vec::new()))
 }
 
-fn filter(calls: Vec<Call>, error: c_int) -> Result<BpfProgram, BackendError> {
+fn compiled(calls: Vec<Call>, error: c_int) -> Result<BpfProgram, BackendError> {
     let mut rules = std::collections::BTreeMap::<i64, Vec<SeccompRule>>::new();
     for (number, conditions) in calls {
         let of_this_call = rules.entry(number as _).or_default();
@@ -118,16 +126,19 @@ fn filter(calls: Vec<Call>, error: c_int) -> Result<BpfProgram, BackendError> {
     }
     let (stop, processor) = (SeccompAction::Errno(error as u32), std::env::consts::ARCH);
     let filter = SeccompFilter::new(rules, SeccompAction::Allow, stop, processor.try_into()?)?;
-    Ok([without_x32(), BpfProgram::try_from(filter)?].concat())
+    filter.try_into()
 }
 
 /// x86-64 may offer every call under a second number, for which seccompiler has no rule.
 fn without_x32() -> BpfProgram {
     const X32_BIT: u32 = 1 << 30;
-    let step = |code: u32, jf, k| seccompiler::sock_filter { code: code as u16, jt: 0, jf, k };
     vec![
         step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
         step(libc::BPF_JMP | libc::BPF_JGE | libc::BPF_K, 1, X32_BIT),
         step(libc::BPF_RET | libc::BPF_K, 0, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32),
     ]
+}
+
+fn step(code: u32, if_false: u8, k: u32) -> seccompiler::sock_filter {
+    seccompiler::sock_filter { code: code as u16, jt: 0, jf: if_false, k }
 }

@@ -2,30 +2,66 @@
 
 use pyo3::prelude::*;
 
-/// The kernel's rules for one process that is about to be started.
 #[cfg(target_os = "linux")]
-#[pyclass(name = "_Restriction", module = "plyground._core")]
-pub struct Restriction(Option<crate::confinement::Restriction>);
-
-#[cfg(target_os = "linux")]
-mod linux {
+pub mod linux {
+    use std::ffi::{CString, OsString};
     use std::io;
+    use std::os::fd::{BorrowedFd, RawFd};
+    use std::os::unix::ffi::OsStringExt;
     use std::path::PathBuf;
 
-    use super::{PyResult, Restriction, pymethods};
+    use pyo3::prelude::*;
+
+    use crate::confinement::{Launch, Restriction};
+
+    /// What the kernel is to allow the programs that are started through this.
+    #[pyclass(name = "_Launcher", module = "plyground._core", frozen)]
+    pub struct Launcher {
+        readable: Vec<PathBuf>,
+        writable: Vec<PathBuf>,
+        network: bool,
+        user: Option<(u32, u32)>,
+    }
 
     #[pymethods]
-    impl Restriction {
+    impl Launcher {
         #[new]
-        fn new(readable: Vec<PathBuf>, writable: Vec<PathBuf>, network: bool) -> PyResult<Self> {
-            let restriction = crate::confinement::Restriction::new(&readable, &writable, network);
-            Ok(Self(Some(restriction.map_err(io::Error::other)?)))
+        fn new(
+            readable: Vec<PathBuf>,
+            writable: Vec<PathBuf>,
+            network: bool,
+            user: Option<(u32, u32)>,
+        ) -> Self {
+            Self { readable, writable, network, user }
         }
 
-        /// For `preexec_fn`. It restricts the process that calls it, for good.
-        fn enforce(&mut self) -> PyResult<()> {
-            let restriction = self.0.take().ok_or_else(|| io::Error::other("already enforced"))?;
-            Ok(restriction.enforce().map_err(io::Error::other)?)
+        /// Starts a program, and gives its process's id.
+        fn start(
+            &self,
+            py: Python<'_>,
+            arguments: Vec<OsString>,
+            environment: Vec<OsString>,
+            folder: OsString,
+            streams: [RawFd; 3],
+        ) -> PyResult<i32> {
+            let text = |text: OsString| CString::new(text.into_vec());
+            // SAFETY: the caller keeps its pipes open until this returns.
+            let own = |number| unsafe { BorrowedFd::borrow_raw(number) }.try_clone_to_owned();
+            let launch = Launch {
+                arguments: arguments.into_iter().map(text).collect::<Result<_, _>>()?,
+                environment: environment.into_iter().map(text).collect::<Result<_, _>>()?,
+                folder: text(folder)?,
+                streams: [own(streams[0])?, own(streams[1])?, own(streams[2])?],
+                user: self.user,
+            };
+            let start = || {
+                let restriction = Restriction::new(&self.readable, &self.writable, self.network);
+                launch.start(&restriction.map_err(io::Error::other)?)
+            };
+            // Unlike pyo3's own conversion, this keeps the error's number.
+            py.detach(start).map_err(|error| {
+                pyo3::exceptions::PyOSError::new_err((error.raw_os_error(), error.to_string()))
+            })
         }
     }
 }

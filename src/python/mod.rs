@@ -36,7 +36,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<analysis::Engine>()?;
     module.add_class::<tree::TreeNode>()?;
     #[cfg(target_os = "linux")]
-    module.add_class::<confinement::Restriction>()?;
+    module.add_class::<confinement::linux::Launcher>()?;
     courses::add_to(module)?;
     module.add_function(wrap_pyfunction!(pickling::unpickle, module)?)?;
     module.add_function(wrap_pyfunction!(analysis::analyse, module)?)?;

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Iterable
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import cache
-from typing import get_args
+from typing import Any, get_args
 
 from plyground._confinement._options import DEFAULT, Confinement, StrPath
 from plyground._confinement._runtime import Runtime
 from plyground._confinement._sandbox import USER_VARIABLE, Layers, Level, Sandbox
 from plyground._confinement._scratch import area
 
-_SECONDS = 120
 # With -S there is no audit hook until it is imported.
 _PROBE = """
 import _socket, sys
@@ -75,9 +73,8 @@ def _layers(confinement: Confinement) -> Layers:
 
 @cache
 def _best_layers(user_name: str | None) -> Layers:
-    kernels = [True, False] if sys.platform == "linux" else [False]
-    users = dict.fromkeys([_user(user_name), None])
-    for layers in (Layers(kernel, user) for kernel in kernels for user in users):
+    wanted = [Layers(True, _user(user_name)), Layers(True)] if sys.platform == "linux" else []
+    for layers in dict.fromkeys([*wanted, Layers()]):
         if level := _try(layers):
             return layers._replace(level=level)
     raise OSError(
@@ -103,12 +100,12 @@ def _try(layers: Layers) -> Level | None:
         descriptor, canary = tempfile.mkstemp(dir=area().path)
         os.close(descriptor)
         os.chmod(canary, 0o644)  # Or another user would seem to be stopped by the kernel's layer.
-        with suppress(PermissionError, subprocess.SubprocessError):
+        try:
             family = sandbox.start([sys.executable, "-S", "-c", _PROBE, canary], {})
-            try:
-                said = family.leader.communicate(timeout=_SECONDS)[0].decode().strip()
-            finally:
-                family.interrupt(force=True)
-                family.wait()
-            return next((level for level in get_args(Level)[1:] if level == said), None)
-    return None
+        except OSError:
+            return None
+        streams: Any = family.leader
+        with streams.stdin, streams.stdout, streams.stderr:
+            said = streams.stdout.read().decode().strip()
+        family.wait()
+    return next((level for level in get_args(Level)[1:] if level == said), None)

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from plyground import _core
 from plyground._confinement import _environment, _notes
@@ -15,7 +15,7 @@ from plyground._confinement._options import Confinement, StrPath
 from plyground._confinement._runtime import Runtime, own_python, system
 from plyground._confinement._scratch import Area, area, remove
 from plyground._confinement.hook import sitecustomize as hook
-from plyground._process import Family
+from plyground._process import Family, Launcher
 
 Level = Literal["none", "python", "kernel"]
 
@@ -31,6 +31,7 @@ class Layers(NamedTuple):
     """What is put on top of the private folders and the audit hook, and what that achieves."""
 
     kernel: bool = False
+    """Whether to ask for Landlock and seccomp."""
     user: tuple[int, int] | None = None
     """A user's number and a group's."""
     level: Level = "none"
@@ -74,7 +75,7 @@ class Sandbox:
             it["PYTHONPATH"] for it in (environment, self.environment) if "PYTHONPATH" in it
         ]:
             variables["PYTHONPATH"] = os.pathsep.join(paths)
-        return Family(arguments, self.work, variables, **self._process_options())
+        return Family(arguments, self.work, variables, self._launcher())
 
     def notes(self, code: str = "", errors: str = "") -> list[str]:
         """What was refused, going by the hook's log, the code's text and the errors that it met."""
@@ -149,19 +150,17 @@ class Sandbox:
         }
         return "".join(f"{key}\0{value}\0" for key, value in rules.items())
 
-    def _process_options(self) -> dict[str, Any]:
-        options: dict[str, Any] = {}
-        if sys.platform == "linux" and self.layers.user:
-            user, group = self.layers.user
-            options.update(user=user, group=group, extra_groups=[])
+    def _launcher(self) -> Launcher | None:
+        if sys.platform != "linux" or not self.layers.kernel:
+            return None
+        if user := self.layers.user:
             for folder in (self._root, self._root.parent):
                 folder.chmod(0o711)
             for path in _beneath(self._root):
-                os.chown(path, user, group, follow_symlinks=False)
-        if sys.platform == "linux" and self.layers.kernel:
-            rules = _core._Restriction(self._readable, self._writable, self._confinement.network)
-            options.update(preexec_fn=rules.enforce, umask=0o077)
-        return options
+                os.chown(path, *user, follow_symlinks=False)
+        return _core._Launcher(
+            self._readable, self._writable, self._confinement.network, user
+        ).start
 
 
 def _spellings(paths: Iterable[str]) -> list[str]:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import sys
 import threading
 from pathlib import Path
-from typing import Any
+
+from plyground._process._launched import Launcher
 
 if sys.platform == "win32":
     from plyground._process._windows import Tree
@@ -17,15 +18,19 @@ class Family:
     """Starts a program with its three streams piped. `leader` is the program's own process.
 
     The family is out of reach of the terminal's Ctrl-C, and ends if this process is killed.
-    `options` go to `subprocess.Popen`.
+    On Linux, a `launcher` may start it in place of `subprocess`.
     """
 
     def __init__(
-        self, arguments: list[str], folder: Path, environment: dict[str, str], **options: Any
+        self,
+        arguments: list[str],
+        folder: Path,
+        environment: dict[str, str],
+        launcher: Launcher | None = None,
     ) -> None:
         self._lock = threading.Lock()
         self._is_gone = False
-        self._tree = Tree(arguments, environment, cwd=folder, **options)
+        self._tree = Tree(arguments, folder, environment, launcher)
         self.leader = self._tree.leader
 
     def survey(self) -> None:

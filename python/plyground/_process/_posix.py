@@ -8,7 +8,9 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from plyground._process._launched import Launched, Launcher
 
 if TYPE_CHECKING:
     from plyground._process._strays import Strays
@@ -25,14 +27,25 @@ _our_children: set[int] = set()
 
 
 class Tree:
-    def __init__(self, arguments: list[str], environment: dict[str, str], **options: Any) -> None:
+    def __init__(
+        self,
+        arguments: list[str],
+        folder: Path,
+        environment: dict[str, str],
+        launcher: Launcher | None,
+    ) -> None:
         self._marker = f"PLYGROUND_BOT_{os.urandom(8).hex().upper()}"
         self._older = _all_pids()
         self._strays: Strays | None = None
         self._guard = _start_guard(self._marker)
+        marked = {**environment, self._marker: "1"}
+        self.leader: subprocess.Popen[bytes] | Launched
         try:
-            marked = {**environment, self._marker: "1"}
-            self.leader = _spawn(arguments, subprocess.PIPE, env=marked, **options)
+            if launcher:
+                self.leader = Launched(launcher, arguments, folder, marked)
+                _our_children.add(self.leader.pid)
+            else:
+                self.leader = _spawn(arguments, subprocess.PIPE, folder, marked)
         except BaseException:
             self._dismiss_guard()
             raise
@@ -77,15 +90,21 @@ class Tree:
             _our_children.discard(self._guard.pid)
 
 
-def _spawn(arguments: list[str], output: int, **options: Any) -> subprocess.Popen[bytes]:
+def _spawn(
+    arguments: list[str],
+    output: int,
+    folder: Path | None = None,
+    environment: dict[str, str] | None = None,
+) -> subprocess.Popen[bytes]:
     process = subprocess.Popen(
         arguments,
         bufsize=0,
         stdin=subprocess.PIPE,
         stdout=output,
         stderr=output,
+        cwd=folder,
+        env=environment,
         start_new_session=True,
-        **options,
     )
     _our_children.add(process.pid)
     return process

@@ -11,7 +11,7 @@ import sys
 import time
 from ctypes import c_int64, c_size_t, c_uint64
 from ctypes.wintypes import DWORD, HANDLE
-from typing import Any
+from pathlib import Path
 
 assert sys.platform == "win32"
 
@@ -48,7 +48,10 @@ class _ProcessIds(ctypes.Structure):
 
 
 class Tree:
-    def __init__(self, arguments: list[str], environment: dict[str, str], **options: Any) -> None:
+    def __init__(
+        self, arguments: list[str], folder: Path, environment: dict[str, str], launcher: object
+    ) -> None:
+        assert launcher is None
         self._job = _new_job()
         self._dying: list[HANDLE] = []
         try:
@@ -59,9 +62,9 @@ class Tree:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
+                cwd=folder,
                 env=environment,
                 creationflags=subprocess.CREATE_NEW_PROCESS_GROUP | _CREATE_SUSPENDED,
-                **options,
             )
         except BaseException:
             _kernel32.CloseHandle(self._job)
