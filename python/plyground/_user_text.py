@@ -1,11 +1,17 @@
 """Text that people and their programs wrote: reading it from files, and showing it safely."""
 
-import codecs
 import csv
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+# Given every encoding to choose from, charset-normalizer misreads short files. Latin-1 has the five
+# bytes that Windows-1252 lacks.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+# Only where Python heeds it. The library would also obey `open(name, encoding="latin-1")`.
+_CODING_LINE = re.compile(rb"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w]+)")
 
 
 def read_text(path: Path, max_bytes: int) -> str:
@@ -19,18 +25,27 @@ def read_text(path: Path, max_bytes: int) -> str:
 
 def read_typed_text(path: Path, max_bytes: int) -> str:
     """Like `read_text`, with plain line ends, and plain spaces for those pasted from a web page."""
-    text = read_text(path, max_bytes)
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    return plain_line_ends(read_text(path, max_bytes)).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def decode(data: bytes) -> str:
-    """The text of such a file."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    """The text by its byte-order mark or `# coding:` line, or else as UTF-8 or Windows-1252."""
+    from charset_normalizer import from_bytes  # It takes long to import.
+
+    declared = [name.decode() for name in _CODING_LINE.findall(data)]
+    matches = from_bytes(
+        data,
+        cp_isolation=_ENCODINGS + declared,
+        preemptive_behaviour=bool(declared),
+        # No sample is judged by its looks, as a drawn board looks like noise.
+        steps=1,
+        chunk_size=0,
+    )
+    return str(matches[0])
+
+
+def plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def printable(text: str, limit: int | None = None) -> str:

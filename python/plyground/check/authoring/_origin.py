@@ -14,14 +14,13 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from importlib import invalidate_caches
-from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import cloudpickle  # type: ignore[import-untyped]
 
-from plyground._user_text import decode
+from plyground._user_text import decode, plain_line_ends
 from plyground.check.explorer import Outline, Source, is_importable, is_library
 from plyground.check.submission import pickled
 
@@ -46,7 +45,7 @@ class FileOrigin(NamedTuple):
     def files(self) -> list[Path]:
         """The code, and the data files in its folder that it names, such as "words.txt"."""
         code, folder = [self.path, *self.modules], self.path.parent
-        names = {name for file in code for name in _FILE_NAME.findall(_text(file.read_bytes()))}
+        names = {name for file in code for name in _FILE_NAME.findall(decode(file.read_bytes()))}
         named = (folder / name for name in sorted(names) if not name.endswith(".py"))
         return code + [file for file in named if os.path.isfile(file)]
 
@@ -110,7 +109,7 @@ def run_file(path: Path, *, stays: bool = False) -> tuple[dict[str, Any], tuple[
     with _LOADING, _beside(module, stays) as imported, redirect_stdout(io.StringIO()):
         keyboard, sys.stdin = sys.stdin, io.StringIO()
         try:
-            text = _text(path.read_bytes())
+            text = plain_line_ends(decode(path.read_bytes()))
             linecache.cache[str(path)] = (len(text), None, text.splitlines(True), str(path))
             exec(compile(text, path, "exec", dont_inherit=True), vars(module))
         except (Exception, SystemExit) as error:
@@ -118,15 +117,6 @@ def run_file(path: Path, *, stays: bool = False) -> tuple[dict[str, Any], tuple[
         finally:
             sys.stdin = keyboard
     return vars(module), tuple(sorted(imported))
-
-
-def _text(data: bytes) -> str:
-    try:
-        if b"\0" not in data:
-            return decode_source(data)
-    except (SyntaxError, UnicodeError):
-        pass
-    return decode(data).replace("\r\n", "\n")
 
 
 @contextmanager

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import io
 import re
-import tokenize
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import PurePosixPath
 
-from plyground._user_text import decode
+from plyground._user_text import decode, plain_line_ends
 from plyground.check.submission._files import Files, Unreadable
 
 Modules = Mapping[str, Sequence[str]]
@@ -37,15 +35,7 @@ def is_work(name: PurePosixPath) -> bool:
 
 def read_source(files: Files, name: PurePosixPath) -> str:
     """A file's text as Python reads it, or failing that, as its editor probably meant it."""
-    data = files[name]()
-    try:
-        text = data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
-    except (SyntaxError, LookupError, ValueError):
-        try:
-            text = decode(data)
-        except UnicodeError:
-            raise Unreadable(f"{name} is not text; save it as UTF-8") from None
-    return re.sub(r"\r\n?", "\n", text)
+    return plain_line_ends(decode(files[name]()))
 
 
 def source_or_nothing(files: Files, name: PurePosixPath) -> str:

@@ -72,7 +72,7 @@ def newest_files(
     originals = {}
     for name, label in newest.items():
         if system == "Blackboard" and not label.file:
-            with suppress(Unreadable, UnicodeError):
+            with suppress(Unreadable):
                 originals = {new: old for old, new in _RENAMED.findall(decode(files[name]()))}
     renamed = {
         PurePosixPath(originals.get(name.parts[0], label.file).lstrip("/"), *name.parts[1:]): name
