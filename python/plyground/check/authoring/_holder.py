@@ -10,10 +10,12 @@ import base64
 import pickle
 import tempfile
 import threading
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
+from plyground.check.authoring._inputs import Input
 from plyground.check.authoring._origin import Origin
 from plyground.check.explorer import UnusableSolution
 from plyground.check.runner import Stopped, WorkerProcess
@@ -29,8 +31,15 @@ class SolutionLost(UnusableSolution):
 class Holder:
     """Starts the process when it is first needed, and again after it is lost or closed."""
 
-    def __init__(self, origin: Origin, *setup: tuple[Any, ...], hash_seed: int = 0) -> None:
+    def __init__(
+        self,
+        origin: Origin,
+        on_inputs: Callable[[dict[Input, str]], object],
+        *setup: tuple[Any, ...],
+        hash_seed: int = 0,
+    ) -> None:
         self._origin = origin
+        self._on_inputs = on_inputs
         self._setup = setup
         """The requests that each new process gets first."""
         self._hash_seed = hash_seed
@@ -54,6 +63,7 @@ class Holder:
                 "memory": "used too much memory",
             }.get(stop.kind, "made Python itself end")
             raise SolutionLost(f"the solution {did}: give it fewer or smaller values") from None
+        self._on_inputs({Input(kind, name): state for kind, name, state in reply["inputs"]})
         if "error" in reply:
             raise UnusableSolution(reply["error"])
         return pickle.loads(base64.b64decode(reply["reply"]))
