@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from plyground._user_text import writing
 from plyground.cli._arguments import OutputFile
+from plyground.cli._gradescope import check_for_gradescope
 from plyground.cli._grading import grading_options, jobs_option
 from plyground.cli._shared import clean_exit, echo, progress_bar
 
@@ -66,16 +66,19 @@ def command(
         if len(set(outputs) - given) < len(outputs):
             raise click.UsageError("Each PATH, --csv and --gradescope must be different files.")
         check_grading(points)
-        reports = _check_all(assignment, submissions, settings)
+        if gradescope:
+            grading = {"points": points, "visibility": visibility, "tests_share": tests}
+            reports = [
+                check_for_gradescope(assignment, submissions[0], gradescope, grading, settings)
+            ]
+        else:
+            reports = _check_all(assignment, submissions, settings)
         if as_json:
             echo(json.dumps([report.to_dict() for report in reports], indent=2))
         else:
             _print_reports(reports, details)
         if csv:
             save_grade_book(reports, csv, points=points)
-        if gradescope:
-            grading = {"points": points, "visibility": visibility, "tests_share": tests}
-            _save_results(assignment, reports[0], gradescope, grading, settings)
     sys.exit(0 if all(report.passed for report in reports) else 1)
 
 
@@ -97,19 +100,6 @@ def _check_all(assignment: str, paths: list[str], settings: dict[str, Any]) -> l
     with progress_bar() as bar:
         task = bar.add_task("Checking", total=len(paths))
         return check_many(assignment, paths, on_report=lambda _: bar.advance(task), **settings)
-
-
-def _save_results(
-    assignment: str, report: Report, path: Path, grading: dict[str, Any], settings: dict[str, Any]
-) -> None:
-    from plyground import check
-
-    tests = None
-    if grading["tests_share"]:
-        (tests,) = check.check_tests_many(assignment, [report.submission], **settings)
-    results = check.gradescope_results(report, tests=tests, **grading)
-    with writing(path):
-        path.write_text(json.dumps(results, indent=2), "utf-8")
 
 
 def _print_reports(reports: list[Report], details: bool) -> None:

@@ -1,6 +1,7 @@
 """Makes calls on a submission, in a process of its own and within limits."""
 
 from plyground.check.runner._calls import Call, attribute, call, let, perform, show, var
+from plyground.check.runner._deadline import deadline, is_past_deadline
 from plyground.check.runner._in_process import InProcessRunner
 from plyground.check.runner._process import Stopped, WorkerProcess
 from plyground.check.runner._runner import (
@@ -44,8 +45,10 @@ __all__ = [
     "WorkerProcess",
     "attribute",
     "call",
+    "deadline",
     "explain",
     "find_spot",
+    "is_past_deadline",
     "let",
     "perform",
     "serve",

@@ -19,6 +19,7 @@ from typing import IO, Any, cast
 import psutil
 
 from plyground._process import Family
+from plyground.check.runner._deadline import is_past_deadline
 from plyground.check.runner._meter import LOOK_SECONDS, Meter, Usage
 from plyground.check.runner._serving import (
     CLOSED_STATUS,
@@ -53,7 +54,7 @@ class Stopped(Exception):
 
     def __init__(self, kind: str, status: int, index: int, spot: Spot) -> None:
         self.kind = kind
-        """One of timeout, waiting, budget, memory, processes, closed and crash."""
+        """One of timeout, waiting, budget, deadline, memory, processes, closed and crash."""
         self.status = status
         self.index = index
         """That of the step that was running."""
@@ -95,6 +96,7 @@ class WorkerProcess:
         # Another thread blocks on the pipes, while the caller's keeps watch and can take Ctrl-C.
         self._messenger = ThreadPoolExecutor(1)
         self._unmetered = 0.0
+        self._heeds_deadline = False  # A start is never cut short, nor a worker without a budget.
         try:
             self._meter = Meter(leader.pid)
             # On Windows the leader is only the virtual environment's launcher.
@@ -102,6 +104,7 @@ class WorkerProcess:
         except (Stopped, psutil.Error):
             self.close()
             raise OSError(f"could not start {sys.executable} to run the submission") from None
+        self._heeds_deadline = budget < float("inf")
 
     @property
     def seconds_used(self) -> float:
@@ -164,6 +167,7 @@ class WorkerProcess:
 
     def _limit_passed(self, step: Usage, seconds: float) -> str | None:
         limits = {
+            "deadline": self._heeds_deadline and is_past_deadline(),
             "memory": self._meter.memory > MEMORY_BYTES,
             "processes": len(self._meter.descendants) > MAX_PROCESSES,
             "timeout": step.computing > seconds,

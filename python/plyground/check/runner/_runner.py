@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plyground.check.runner._calls import Call
+from plyground.check.runner._deadline import is_past_deadline
 from plyground.check.runner._process import (
     MAX_PROCESSES,
     WAIT_COST,
@@ -130,7 +131,7 @@ class Runner:
 
     @property
     def is_exhausted(self) -> bool:
-        return self._stops >= MAX_STOPS or self._seconds_left <= 0
+        return self._stops >= MAX_STOPS or self._seconds_left <= 0 or is_past_deadline()
 
     @property
     def has_been_stopped(self) -> bool:
@@ -198,6 +199,8 @@ class Runner:
 
         Once the code has run out of time twice on one request, it gets no more second tries.
         """
+        if stop.kind == "deadline":
+            return False
         if stop.kind in ("timeout", "waiting") and not self._has_timed_out:
             if request not in self._excused and not self.is_exhausted:
                 self._excused.add(request)
@@ -228,6 +231,7 @@ class Runner:
 def explain(stop: Stopped, seconds: float) -> Trouble:
     """Why a worker was lost, for its author. `seconds` was the limit for a step."""
     texts = {
+        "deadline": "timeout: the time for the whole check ran out",
         "closed": "crash: the code closed files that it did not open, and so cut off the checker",
         "processes": f"crash: the code started more than {MAX_PROCESSES} processes",
         "crash": f"crash: Python itself ended, with exit status {stop.status}",

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from plyground.check.authoring import Assignment, Holder, SolutionLost
-from plyground.check.runner import Stopped, WorkerProcess, explain
+from plyground.check.runner import Stopped, WorkerProcess, explain, is_past_deadline
 from plyground.check.testing._suite import Suite
 
 TEST_SECONDS = 20.0
@@ -130,7 +130,8 @@ class Bench:
 
     @property
     def is_exhausted(self) -> bool:
-        return self.seconds_left <= (self._process.seconds_used if self._process else 0)
+        used = self._process.seconds_used if self._process else 0
+        return self.seconds_left <= used or is_past_deadline()
 
     def _converse(self, process: WorkerProcess, request: Any, seconds: float) -> dict[str, Any]:
         test, began, calls = None, 0.0, 0

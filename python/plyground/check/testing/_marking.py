@@ -112,6 +112,8 @@ class Marking:
                     seconds=TEST_SECONDS,
                 )
             except Halt as halt:
+                if bench.is_exhausted:
+                    break
                 files = list(self._suite.tests)
                 if halt.index >= 0:
                     self._halting[halt.index] = halt.failure
@@ -143,6 +145,8 @@ class Marking:
             try:
                 reply = bench.run(flaw, self._edition, skipped, catchers=catchers, seconds=seconds)
             except Halt as halt:
+                if bench.is_exhausted:
+                    break  # It was not the flaw that stopped the test.
                 if halt.index < 0 or halt.index in catchers:
                     return halt.index if halt.index >= 0 else None
                 skipped.add(halt.index)

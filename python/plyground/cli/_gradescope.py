@@ -1,0 +1,66 @@
+"""`plyground check --gradescope`: results for one submission, before Gradescope stops waiting."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from plyground._user_text import writing
+
+if TYPE_CHECKING:
+    from plyground.check import Report, TestsReport
+
+SECONDS = 510.0
+"""Gradescope gives 0 after 600 s, and the reports take a while after students' code has stopped."""
+_SHARE_FOR_CODE = 0.6
+"""The most of that time that the code gets, if there are tests to grade too."""
+
+_Report = TypeVar("_Report", "Report", "TestsReport")
+
+
+class _UnfinishedTests:
+    score = 0.0
+    review = ("The tests were not graded, as the autograder was stopped. They have 0 for now.",)
+
+    def __str__(self) -> str:
+        return self.review[0]
+
+
+def check_for_gradescope(
+    assignment: str, submission: str, path: Path, grading: dict[str, Any], settings: dict[str, Any]
+) -> Report:
+    from plyground.check import check_many, check_tests_many, gradescope_results
+
+    def in_time(check: Callable[..., list[_Report]], share: float) -> _Report:
+        return _by(start + share * SECONDS, lambda: check(assignment, [submission], **settings)[0])
+
+    def save(report: Report, tests: TestsReport | _UnfinishedTests | None) -> None:
+        results = gradescope_results(report, tests=tests, **grading)
+        with writing(path):
+            path.write_text(json.dumps(results, indent=2), "utf-8")
+
+    start, has_tests = time.monotonic(), bool(grading["tests_share"])
+    report = in_time(check_many, _SHARE_FOR_CODE if has_tests else 1)
+    # The code keeps its points even if the tests get this process killed.
+    save(report, _UnfinishedTests() if has_tests else None)
+    if has_tests:
+        save(report, in_time(check_tests_many, 1))
+    return report
+
+
+def _by(moment: float, check: Callable[[], _Report]) -> _Report:
+    from plyground.check.runner import deadline, is_past_deadline
+
+    with deadline(moment):
+        report = check()
+        if not is_past_deadline():
+            return report
+    reason = (
+        "Gradescope's time ran out before everything was tried, so this score may be wrong. "
+        "`plyground grade` has no such limit."
+    )
+    return replace(report, review=(reason, *report.review))
