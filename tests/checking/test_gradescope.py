@@ -22,15 +22,20 @@ needs_gradescopes_system = pytest.mark.skipif(
 )
 
 
+def unpacked(zip_file, root):
+    with zipfile.ZipFile(zip_file) as archive:
+        for entry in archive.infolist():
+            os.chmod(archive.extract(entry, root / "source"), entry.external_attr >> 16)
+    shutil.copy(root / "source" / "run_autograder", root)
+    return root / "source"
+
+
 @needs_gradescopes_system
 def test_the_zip_installs_and_grades(tmp_path):
     options = ["--points", "10", "--weight", "off-board=29", "--visibility", "after_due_date"]
     assert command("autograder", "builders", *options, cwd=tmp_path).returncode == 0
-    root, source = tmp_path / "auto grader", tmp_path / "auto grader" / "source"
-    with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
-        for entry in archive.infolist():
-            os.chmod(archive.extract(entry, source), entry.external_attr >> 16)
-    shutil.copy(source / "run_autograder", root)
+    root = tmp_path / "auto grader"
+    source = unpacked(tmp_path / "autograder.zip", root)
 
     # There may be no network, so the other packages are lent by the environment of the tests.
     lent = tmp_path / "lent"
@@ -117,8 +122,7 @@ def test_an_instructors_assignment_travels_with_its_solution_and_packages(tmp_pa
     )
     build_autograder(tmp_path / "my hw.py", tmp_path / "a.zip", tests=0.25, require=["numpy>=1"])
     root = tmp_path / "root"
-    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
-        archive.extractall(root / "source")
+    unpacked(tmp_path / "a.zip", root)
     assert ".whl 'numpy>=1'\n" in (root / "source" / "setup.sh").read_text()
 
     (root / "source" / "venv" / "bin").mkdir(parents=True)
@@ -137,3 +141,21 @@ def test_an_instructors_assignment_travels_with_its_solution_and_packages(tmp_pa
     )
     results = graded()
     assert (results["tests"][-1]["max_score"], results["score"]) == (25, 100)
+
+
+@needs_gradescopes_system
+@pytest.mark.parametrize(
+    ("options", "version"),
+    [([], "{}.{}".format(*sys.version_info)), (["--python", "3.13"], "3.13")],
+)
+def test_the_python_is_the_instructors_own_unless_another_is_chosen(tmp_path, options, version):
+    assert command("autograder", "se4", *options, cwd=tmp_path).returncode == 0
+    setup = zipfile.Path(tmp_path / "autograder.zip", "setup.sh").read_text()
+    assert f"python{version} -m venv" in setup
+    assert f'"python {version}.*"' in setup
+
+
+@pytest.mark.parametrize("python", ["3.9", "3", "3.12.1", "3.12; ls", "", 3.10])
+def test_a_python_that_cannot_be_had_is_refused(tmp_path, python):
+    with pytest.raises(ValueError, match=r"3\.10 or later, and written like '3\.12'"):
+        build_autograder("se4", tmp_path / "a.zip", python=python)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterable, Mapping
 
 from plyground.check._job import Job
-from plyground.check.authoring import Assignment, assignment_files, requirements
-from plyground.check.reports import check_grading, write_autograder
+from plyground.check.authoring import Assignment, shipment
+from plyground.check.reports import Autograder, check_grading
 
 
 def build_autograder(
@@ -22,11 +23,13 @@ def build_autograder(
     wheel: str | os.PathLike[str] | None = None,
     tests: float = 0,
     require: Iterable[str] = (),
+    python: str | None = None,
 ) -> None:
     """Write the zip. It holds `wheel`, or by default the plyground that is installed here.
 
     `tests` is the share of the points, from 0 to 1, that the student's own tests earn. `require`
-    lists what else pip is to install, such as "numpy>=2".
+    lists what else pip is to install, such as "numpy>=2". `python` is the version that runs
+    students' code, such as "3.12", and by default the one that is running.
     """
     check_grading(points, visibility, tests)
     job = Job(assignment, seed, weights, states)
@@ -35,10 +38,8 @@ def build_autograder(
     options += [f"--states={states}"] if states else []
     options += [f"--tests={tests * 100:.12g}"] if tests else []
     packages = [require] if isinstance(require, str) else list(require)
-    name, files = job.name, {}
+    version = "{}.{}".format(*sys.version_info) if python is None else python
+    autograder = Autograder(job.name, options, packages, version, wheel)
     if job.assignment.outline:
-        main, own = assignment_files(job.assignment, seed, with_mutants=bool(tests))
-        name = f"source/assignment/{main}"
-        files = {f"assignment/{file}": data for file, data in own.items()}
-        packages += requirements(own)
-    write_autograder(path, [name, "submission", *options], files, packages, wheel)
+        autograder.add_assignment(*shipment(job.assignment, seed, with_mutants=bool(tests)))
+    autograder.write(path)

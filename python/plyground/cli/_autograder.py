@@ -27,6 +27,11 @@ from plyground.cli._shared import clean_exit, echo
     metavar="PACKAGE",
     help="Install this package too, such as numpy, for students who import it. May be repeated.",
 )
+@click.option(
+    "--python",
+    metavar="VERSION",
+    help="The Python that runs students' code, such as 3.12.  [default: your own]",
+)
 def command(assignment: str, output: Path, **settings: Any) -> None:
     """Build a Gradescope autograder. ASSIGNMENT is as for `plyground check`."""
     from plyground.check import build_autograder

@@ -7,7 +7,7 @@ import shutil
 import pytest
 from checking.helpers import broken, plyground, run_test
 from plyground.check import Assignment, Rule, check, check_tests, mutate, rules
-from plyground.check.authoring import assignment_files, requirements
+from plyground.check.authoring import shipment
 
 PURSE = """\
 class Overdrawn(Exception):
@@ -158,8 +158,8 @@ def test_students_tests_run_on_mutants_that_they_cannot_see(purse, tmp_path):
 def test_the_shipped_files_work_elsewhere_without_exploring_again(purse, tmp_path):
     from plyground.check.assignments import find
 
-    main, files = assignment_files(find(purse))
-    assert requirements(files) == []
+    main, files, packages, _ = shipment(find(purse))
+    assert packages == []
     for name, data in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(data)

@@ -4,7 +4,7 @@ import pytest
 from checking.helpers import broken
 from plyground.check import check, check_tests
 from plyground.check.assignments import find
-from plyground.check.authoring import assignment_files
+from plyground.check.authoring import shipment
 
 CART = """\
 class Item:
@@ -74,5 +74,4 @@ def test_a_faulty_class_gives_its_docstring_as_the_hint(cart, tmp_path):
 
 
 def test_a_data_file_is_shipped_with_the_solution(cart):
-    _, files = assignment_files(find(cart))
-    assert files["stock.txt"] == b"fig"
+    assert shipment(find(cart)).files["stock.txt"] == b"fig"

@@ -8,11 +8,13 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from plyground.check.authoring._inputs import digest, plyground_digest
 from plyground.check.authoring._origin import FileOrigin, ObjectOrigin
 from plyground.check.authoring._preparation import Preparation
 from plyground.check.engine import LOADS, Call, Examiner, Name, Rule
@@ -20,6 +22,8 @@ from plyground.check.explorer import PROBES, Outline, Profile
 from plyground.check.runner import perform
 
 _PREPARING = threading.Lock()
+# A file may be run several times, and need not be prepared again for that.
+_preparation_of_file = cache(Preparation)
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +48,9 @@ class Assignment:
     The built-in assignments choose their own calls, by overriding `examine`. That method and the
     others, and the options `names` and `probes`, are private: they may change in any release.
     """
+
+    edition: str | None = None
+    """The one that `configured` chose."""
 
     def __init__(
         self,
@@ -116,7 +123,11 @@ class Assignment:
         assert self.outline
         with _PREPARING:
             if not self._preparation:
-                self._preparation = Preparation(self.origin or ObjectOrigin.of(self.outline))
+                self._preparation = (
+                    _preparation_of_file(self.origin)
+                    if self.origin
+                    else Preparation(ObjectOrigin.of(self.outline))
+                )
         return self._preparation
 
     @property
@@ -128,6 +139,7 @@ class Assignment:
     def prepare(self, seed: int = 0) -> None:
         """Do now, and once for a whole class, the work that every check with this seed needs."""
         if self.outline:
+            self.preparation.refresh()
             self.preparation.findings(seed)
 
     @property
@@ -147,8 +159,14 @@ class Assignment:
 
     @property
     def fingerprint(self) -> str:
-        """Text that changes whenever the same submission could get another report."""
-        return self.preparation.fingerprint if self.outline else self.name
+        """Changes whenever the same submission, seed and weights could get another report.
+
+        It covers plyground and all that the solution uses, as they are now. An instructor's
+        solution is explored for that, unless it has been and nothing has changed.
+        """
+        solution = self.preparation.fingerprint() if self.outline else plyground_digest()
+        rubric = self._rules, self._weights, self.modules, self.takes_any_file_name
+        return digest(solution, self.name, self.edition, rubric)
 
     def configured(self, **options: object) -> Assignment:
         """The edition of this assignment that the options choose."""

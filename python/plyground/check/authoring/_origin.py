@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
 import linecache
 import os
 import pickle
-import re
 import sys
 import threading
 import traceback
@@ -25,33 +23,24 @@ from plyground.check.explorer import Outline, Source, is_importable, is_library
 from plyground.check.submission import pickled
 
 _MAX_BYTES = 2**20
-_MODULE = "plyground_assignment"
-_FILE_NAME = re.compile(r"""['"]((?:[\w -]+/)*[\w -]+\.\w+)['"]""")
-# Loading changes sys.path, sys.modules and the standard streams for a moment.
+MODULE = "plyground_assignment"
+# Loading changes the folder, sys.path, sys.modules and the standard streams for a moment.
 _LOADING = threading.RLock()
 
 
 class FileOrigin(NamedTuple):
     path: Path
-    modules: tuple[Path, ...]
-    """The instructor's own files that it imports."""
 
     @property
-    def fingerprint(self) -> str:
-        texts = (file.read_bytes() for file in self.files)
-        return hashlib.sha256(b"\0".join(texts)).hexdigest()
+    def folder(self) -> Path:
+        return self.path.parent
 
     @property
-    def files(self) -> list[Path]:
-        """The code, and the data files in its folder that it names, such as "words.txt"."""
-        code, folder = [self.path, *self.modules], self.path.parent
-        names = {name for file in code for name in _FILE_NAME.findall(decode(file.read_bytes()))}
-        named = (folder / name for name in sorted(names) if not name.endswith(".py"))
-        return code + [file for file in named if os.path.isfile(file)]
+    def definition(self) -> object:
+        return self.path.name
 
     def revive(self) -> tuple[Outline, Source]:
-        os.chdir(self.path.parent)
-        outline = run_file(self.path, stays=True)[0]["assignment"].outline
+        outline = run_file(self.path, stays=True)["assignment"].outline
         return outline, source_of(outline)
 
 
@@ -60,7 +49,7 @@ class ObjectOrigin(NamedTuple):
 
     data: bytes
     path: tuple[str, ...]
-    folder: str
+    folder: Path
     texts: tuple[str, ...]
 
     @classmethod
@@ -76,11 +65,11 @@ class ObjectOrigin(NamedTuple):
         with _LOADING, _by_value([module for module in own if not is_importable(vars(module))]):
             data = pickled((outline, source.globals_used()))
         path = (*folders, *map(os.path.abspath, sys.path))
-        return cls(data, path, os.getcwd(), tuple(unit.text for unit in source.units))
+        return cls(data, path, Path.cwd(), tuple(unit.text for unit in source.units))
 
     @property
-    def fingerprint(self) -> str:
-        return hashlib.sha256(self.data + "\0".join(self.texts).encode()).hexdigest()
+    def definition(self) -> object:
+        return self.data, self.texts
 
     def revive(self) -> tuple[Outline, Source]:
         os.chdir(self.folder)
@@ -100,13 +89,13 @@ def source_of(outline: Outline) -> Source:
     return Source(outline.names() | outline.argument_classes())
 
 
-def run_file(path: Path, *, stays: bool = False) -> tuple[dict[str, Any], tuple[Path, ...]]:
-    """Run an assignment's file. Gives its globals, and the instructor's files that it imported."""
+def run_file(path: Path, *, stays: bool = False) -> dict[str, Any]:
+    """Run an assignment's file in its own folder, and give its globals."""
     if path.stat().st_size > _MAX_BYTES:
         raise ValueError(f"{path.name} is larger than the limit of 1 MB for an assignment's file")
-    module = ModuleType(_MODULE)
+    module = ModuleType(MODULE)
     module.__file__ = str(path)
-    with _LOADING, _beside(module, stays) as imported, redirect_stdout(io.StringIO()):
+    with _LOADING, _beside(module, stays), redirect_stdout(io.StringIO()):
         keyboard, sys.stdin = sys.stdin, io.StringIO()
         try:
             text = plain_line_ends(decode(path.read_bytes()))
@@ -116,38 +105,38 @@ def run_file(path: Path, *, stays: bool = False) -> tuple[dict[str, Any], tuple[
             raise ValueError(_explained(path, error)) from error
         finally:
             sys.stdin = keyboard
-    return vars(module), tuple(sorted(imported))
+    return vars(module)
 
 
 @contextmanager
-def _beside(module: ModuleType, stays: bool) -> Iterator[list[Path]]:
-    """Lets the file import what lies beside it. Many folders have a solution.py of their own."""
+def _beside(module: ModuleType, stays: bool) -> Iterator[None]:
+    """Lets the file open and import what lies beside it. Many folders have a solution.py."""
     folder = Path(str(module.__file__)).parent
     neighbours = {file.stem for file in folder.glob("*.py")} - {"__main__"}
-    hidden = {name: sys.modules.pop(name) for name in neighbours if _own_file(name)}
+    hidden = {name: sys.modules.pop(name) for name in neighbours if _is_own(name)}
     before, path, writes = set(sys.modules), list(sys.path), sys.dont_write_bytecode
-    imported: list[Path] = []
-    sys.modules[_MODULE] = module
+    former_folder = os.getcwd()
+    os.chdir(folder)
+    sys.modules[MODULE] = module
     sys.path.insert(0, str(folder))
     # A compiled copy is taken for fresh if an edit keeps the file's size, within one second.
     sys.dont_write_bytecode = True
     invalidate_caches()
     try:
-        yield imported
+        yield
     finally:
-        own = {name: file for name in set(sys.modules) - before if (file := _own_file(name))}
-        imported += [file for name, file in own.items() if name != _MODULE]
         sys.dont_write_bytecode = writes
         if not stays:
-            for name in own:
+            os.chdir(former_folder)
+            for name in filter(_is_own, set(sys.modules) - before):
                 del sys.modules[name]
             sys.modules.update(hidden)
             sys.path[:] = path
 
 
-def _own_file(name: str) -> Path | None:
+def _is_own(name: str) -> bool:
     file = getattr(sys.modules.get(name), "__file__", None)
-    return Path(file).resolve() if isinstance(file, str) and not is_library(file) else None
+    return isinstance(file, str) and not is_library(file)
 
 
 @contextmanager

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import hashlib
 import logging
-import pickle
 import threading
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from plyground._user_text import printable
 from plyground.check.authoring._holder import Holder
-from plyground.check.authoring._origin import FileOrigin, Origin
+from plyground.check.authoring._inputs import Input
+from plyground.check.authoring._ledger import Ledger
+from plyground.check.authoring._origin import Origin
 from plyground.check.engine import Call, Case, Examiner, Step, is_right, show, value_of
 from plyground.check.explorer import (
     INDEPENDENT,
-    PROBES,
     REFUSAL,
     Move,
     Profile,
@@ -50,8 +47,24 @@ class Preparation:
         self._plans: dict[int, list[list[tuple[Move, Step]]]] = {}
         self._moves: dict[str, tuple[Move, bool]] = {}
         self._versions: list[Version] | None = None
-        self.fingerprint = origin.fingerprint
-        self._key = (self.fingerprint, _explorer_fingerprint())
+        self._ledger = Ledger(origin)
+
+    def refresh(self) -> str:
+        """Forget what was learnt, if anything that it depended on has changed since.
+
+        Gives the fingerprint, or "" if only exploring the solution can show what it depends on.
+        """
+        with self._lock:
+            if not self._ledger.refresh():
+                self._findings, self._plans, self._moves, self._versions = {}, {}, {}, None
+            return self._ledger.fingerprint
+
+    def fingerprint(self) -> str:
+        """Of plyground and of all that the solution uses."""
+        with self._lock:
+            if not self.refresh():
+                self.profile()
+            return self._ledger.fingerprint
 
     def profile(self, seed: int = 0) -> Profile:
         """It is the same for every seed, so `seed` only says which to prepare if none has been."""
@@ -61,9 +74,11 @@ class Preparation:
     def findings(self, seed: int) -> Findings:
         with self._lock:
             if seed not in self._findings:
-                found = self._saved(f"calls-{seed}")
+                found = self._ledger.recall(f"calls-{seed}")
                 if not found:
-                    self._save(f"calls-{seed}", found := self._explore(seed))
+                    found = self._explore(seed)
+                    self._ledger.settle()
+                    self._ledger.keep(f"calls-{seed}", found)
                 if not self._findings:
                     for warning in found.profile.warnings[:_MOST_WARNINGS]:
                         _LOG.warning("Warning: %s", printable(warning))
@@ -73,31 +88,40 @@ class Preparation:
     def plan(self, seed: int) -> list[list[tuple[Move, Step]]]:
         """Each script's calls, with their right answers."""
         with self._lock:
-            profile, scripts = self.findings(seed)
+            scripts = self.findings(seed).scripts
             if seed not in self._plans:
-                with Holder(self.origin, ("adopt", profile)) as holder:
+                with self.holder(seed) as holder:
                     self._keep_plan(seed, scripts, holder.ask("judge", scripts)[0])
             return self._plans[seed]
 
     def holder(self, seed: int = 0, *, with_plan: bool = False) -> Holder:
         plan = self.plan(seed) if with_plan else ()
-        return Holder(self.origin, ("adopt", self.profile(seed), plan))
+        return Holder(self.origin, self._ledger.note, ("adopt", self.profile(seed), plan))
 
     def versions(self) -> list[Version]:
         """The mutants that students' tests are run on."""
         with self._lock:
-            self._versions = self._versions or self._saved("mutants")
+            self._versions = self._versions or self._ledger.recall("mutants")
             if not self._versions:
                 with self.holder(with_plan=True) as holder:
                     self._versions = holder.ask("versions")
-                self._save("mutants", self._versions)
+                self._ledger.keep("mutants", self._versions)
             return self._versions or []
 
     def saved_files(self, seed: int) -> Iterator[tuple[str, bytes]]:
         """What spares another machine the exploring, by name within the assignment's folder."""
-        for label, value in ((f"calls-{seed}", self.findings(seed)), ("mutants", self._versions)):
-            if value:
-                yield f"__pycache__/{self._file_name(label)}", pickle.dumps((self._key, value))
+        return self._ledger.files({f"calls-{seed}": self.findings(seed), "mutants": self._versions})
+
+    @property
+    def explored_inputs(self) -> dict[Input, str]:
+        return self._ledger.explored
+
+    def rehearse(self, origin: Origin, seed: int) -> tuple[list[list[Step]], dict[Input, str]]:
+        """The answers that a copy of the assignment gives, and what it uses for them."""
+        profile, scripts = self.findings(seed)
+        used: dict[Input, str] = {}
+        with Holder(origin, used.update, ("adopt", profile)) as holder:
+            return holder.ask("judge", scripts)[0], used
 
     def examine(self, examiner: Examiner, absent: Collection[str]) -> None:
         """Examine a submission, which may lack some of a module's functions."""
@@ -141,7 +165,8 @@ class Preparation:
             self._moves[text] = move, not step.aside or self._moves.get(text, (move, False))[1]
 
     def _explore(self, seed: int) -> Findings:
-        with Holder(self.origin) as first, Holder(self.origin, hash_seed=1) as second:
+        note = self._ledger.note
+        with Holder(self.origin, note) as first, Holder(self.origin, note, hash_seed=1) as second:
             profile, scripts = first.ask("explore", seed)
             while True:
                 first.ask("adopt", profile)
@@ -153,35 +178,6 @@ class Preparation:
                 profile = _allowing_for(profile, *unsteady, is_random)
         self._keep_plan(seed, scripts, judged)
         return Findings(profile, scripts)
-
-    def _file_name(self, label: str) -> str:
-        stem = self.origin.path.stem if isinstance(self.origin, FileOrigin) else "assignment"
-        return f"{stem}.plyground-{label}.pickle"
-
-    def _file(self, label: str) -> Path | None:
-        if isinstance(self.origin, FileOrigin):
-            return self.origin.path.parent / "__pycache__" / self._file_name(label)
-        return None
-
-    def _saved(self, label: str) -> Any:
-        if file := self._file(label):
-            # Whatever is wrong with it, exploring again replaces it.
-            with suppress(Exception):
-                key, value = pickle.loads(file.read_bytes())
-                return value if key == self._key else None
-        return None
-
-    def _save(self, label: str, value: object) -> None:
-        if file := self._file(label):
-            with suppress(OSError):
-                file.parent.mkdir(exist_ok=True)
-                file.write_bytes(pickle.dumps((self._key, value)))
-
-
-@cache
-def _explorer_fingerprint() -> str:
-    texts = (file.read_text("utf-8") for file in sorted(PROBES.parent.glob("*.py")))
-    return hashlib.sha256("".join(texts).encode()).hexdigest()
 
 
 def _first_difference(

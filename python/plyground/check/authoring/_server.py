@@ -10,8 +10,10 @@ import sys
 import time
 import traceback
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+from plyground.check.authoring._observer import Observer
 from plyground.check.authoring._stage import Stage
 from plyground.check.explorer import Session, UnusableSolution, is_library
 from plyground.check.runner import Keyboard, serve
@@ -32,6 +34,7 @@ class Server:
         os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = os.getcwd()
         sys.setrecursionlimit(3000)
         self._origin = pickle.loads(base64.b64decode(program["origin"]))
+        self._observer = Observer(self._origin.folder, scratch=Path.cwd())
 
     @cached_property
     def _session(self) -> Session:
@@ -41,9 +44,16 @@ class Server:
     def _stage(self) -> Stage:
         return Stage(self._session)
 
-    def ask(self, request: str) -> dict[str, str]:
-        """Call a method of the session or of the stage."""
+    def ask(self, request: str) -> dict[str, Any]:
+        """Call a method of the session or of the stage, and say what the solution used for it."""
         verb, arguments = pickle.loads(base64.b64decode(request))
+        reply = self._answer(verb, arguments)
+        # A student's test may hand the solution the name of a temporary file.
+        news = self._observer.take_news().items()
+        inputs = [(*used, state) for used, state in news if not (verb == "act" and used.is_outside)]
+        return reply | {"inputs": inputs}
+
+    def _answer(self, verb: str, arguments: tuple[Any, ...]) -> dict[str, str]:
         try:
             holders = (self._session, self._stage)
             method = next(getattr(holder, verb) for holder in holders if hasattr(holder, verb))

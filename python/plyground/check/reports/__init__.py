@@ -1,12 +1,13 @@
 """Reports as text, HTML, a grade book or Gradescope's results. Not a public interface."""
 
 from plyground.check.engine import points_for
-from plyground.check.reports._autograder import write_autograder
+from plyground.check.reports._autograder import Autograder
 from plyground.check.reports._grades import check_grading, gradescope_results, save_grade_book
 from plyground.check.reports._html import faults_html, report_html
 from plyground.check.reports._text import class_text, percent, report_text
 
 __all__ = [
+    "Autograder",
     "check_grading",
     "class_text",
     "faults_html",
@@ -16,5 +17,4 @@ __all__ = [
     "report_html",
     "report_text",
     "save_grade_book",
-    "write_autograder",
 ]

@@ -1,79 +1,129 @@
-"""Writes the zip that Gradescope takes as an autograder."""
+"""Writes the zip that Gradescope takes as an autograder, once it has been seen to work."""
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import shlex
 import stat
+import subprocess
+import sys
+import tempfile
 import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from string import Template
 
-from plyground._user_text import writing
+from plyground._user_text import printable_lines, writing
 from plyground.check.reports import _wheel
 
 _REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*(\[[\w ,.-]*\])? *([<>=!~(;@][ -~]*)?")
-
-# Gradescope unpacks the zip in /autograder/source and copies run_autograder to /autograder. The
-# scripts find that root from their own place, so they also run under any other.
-_SETUP = """\
-#!/usr/bin/env bash
-set -euo pipefail
-cd "$(dirname "$0")"
-export DEBIAN_FRONTEND=noninteractive
-
-if ! python3 -m venv venv; then
-    apt-get update
-    apt-get install -y python3 python3-venv
-    python3 -m venv --clear venv
-fi
-{install}
-venv/bin/python -m plyground --version
-"""
-
-_RUN = """\
-#!/usr/bin/env bash
-set -u
-cd "$(dirname "$0")"
-[ -d source ] || cd ..
-mkdir -p results submission
-
-# What stands if the check itself is killed.
-echo '{{"score": 0, "output": "The autograder did not finish. Please tell your instructor."}}' \\
-    > results/results.json
-
-source/venv/bin/python -m plyground check --gradescope results/results.json \\
-    {arguments}
-
-# Status 1 only says that the submission has faults.
-[ $? -le 1 ]
-"""
+_PYTHON = re.compile(r"3\.[1-9][0-9]")
+_SCRIPTS = Path(__file__).with_name("autograder")
+_SOLUTION = "solution"
 
 
-def write_autograder(
-    path: str | os.PathLike[str],
-    arguments: Sequence[str],
-    assignment_files: Mapping[str, bytes],
-    requirements: Sequence[str],
-    wheel: str | os.PathLike[str] | None,
-) -> None:
-    """Write a zip that runs `plyground check` with these arguments."""
-    for requirement in requirements:
-        if not _REQUIREMENT.fullmatch(requirement) or requirement.endswith(".txt"):
+class _Script(Template):
+    delimiter = "%"
+
+
+class Autograder:
+    """Runs `plyground check` with these options. Creating one refuses what could not be set up."""
+
+    def __init__(
+        self,
+        assignment: str,
+        options: Sequence[str],
+        packages: Sequence[str],
+        python: str,
+        wheel: str | os.PathLike[str] | None,
+    ) -> None:
+        for package in packages:
+            if not _REQUIREMENT.fullmatch(package) or package.endswith(".txt"):
+                raise ValueError(
+                    f"{package!r} is not a requirement; name each package, as in numpy>=2"
+                )
+        if not isinstance(python, str) or not _PYTHON.fullmatch(python):
             raise ValueError(
-                f"{requirement!r} is not a requirement; name each package, as in numpy>=2"
+                f"the Python must be 3.10 or later, and written like '3.12', not {python!r}"
             )
-    preparation, plyground, files = _wheel.installation(Path(wheel) if wheel else None)
-    packages = shlex.join([plyground, *requirements])
-    install = f"{preparation}venv/bin/python -m pip install {packages}"
-    scripts = {
-        "setup.sh": _SETUP.format(install=install).encode(),
-        "run_autograder": _RUN.format(arguments=shlex.join(arguments)).encode(),
-    }
-    with writing(path), zipfile.ZipFile(path, "w") as archive:
-        for name, data in {**files, **assignment_files, **scripts}.items():
-            entry = zipfile.ZipInfo(name)
-            entry.create_system = 3  # Unix, or else the mode is ignored.
-            entry.external_attr = (stat.S_IFREG | (0o755 if name in scripts else 0o644)) << 16
-            archive.writestr(entry, data)
+        self._assignment = assignment
+        self._options = options
+        self._python = python
+        self._preparation, plyground, self._files = _wheel.installation(
+            Path(wheel) if wheel else None
+        )
+        self._packages = [plyground, *packages]
+        self._has_solution = False
+
+    def add_assignment(
+        self,
+        main: str,
+        files: Mapping[str, bytes],
+        packages: Sequence[str],
+        solution: Mapping[str, bytes],
+    ) -> None:
+        """An instructor's own: its files, and a submission that must get full marks."""
+        self._assignment = f"source/assignment/{main}"
+        self._files |= {f"assignment/{name}": data for name, data in files.items()}
+        self._files |= {f"{_SOLUTION}/{name}": data for name, data in solution.items()}
+        self._packages += packages
+        self._has_solution = bool(solution)
+
+    def write(self, path: str | os.PathLike[str]) -> None:
+        packed = self._packed()
+        if self._has_solution:
+            self._grade_solution(packed)
+        with writing(path):
+            Path(path).write_bytes(packed)
+
+    def _arguments(self, submission: str, results: str) -> list[str]:
+        """For Python, in the folder that holds the unpacked zip as `source`."""
+        check = ["-m", "plyground", "check", "--gradescope", results]
+        return [*check, self._assignment, submission, *self._options]
+
+    def _trial(self) -> list[str]:
+        return self._arguments(f"source/{_SOLUTION}", "source/trial.json")
+
+    def _packed(self) -> bytes:
+        values = {
+            "python": self._python,
+            "preparation": self._preparation,
+            "packages": shlex.join(self._packages),
+            "trial": shlex.join(self._trial()),
+            "worst_status": 0 if self._has_solution else 1,
+            "check": shlex.join(self._arguments("submission", "results/results.json")),
+        }
+        scripts = {
+            name: _Script((_SCRIPTS / name).read_text("utf-8")).substitute(values).encode()
+            for name in ("setup.sh", "run_autograder")
+        }
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            for name, data in (self._files | scripts).items():
+                entry = zipfile.ZipInfo(name)
+                entry.create_system = 3  # Unix, or else the mode is ignored.
+                entry.external_attr = (stat.S_IFREG | (0o755 if name in scripts else 0o644)) << 16
+                archive.writestr(entry, data)
+        return packed.getvalue()
+
+    def _grade_solution(self, packed: bytes) -> None:
+        """As setup.sh will, but with the Python and the packages that are here."""
+        with tempfile.TemporaryDirectory(prefix="plyground-", ignore_cleanup_errors=True) as root:
+            with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+                archive.extractall(Path(root, "source"))
+            trial = subprocess.run(
+                [sys.executable, "-X", "utf8", *self._trial()],
+                cwd=root,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+            )
+        if trial.returncode:
+            raise ValueError(
+                "the autograder would not give your own solution full marks, so no zip was "
+                "written. Mend what its report shows, which would cost students points too:\n\n"
+                + printable_lines(trial.stdout or trial.stderr)
+            )

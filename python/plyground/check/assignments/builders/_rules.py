@@ -93,7 +93,7 @@ class Builders(Assignment):
     def __init__(self, states: str | None = None) -> None:
         names = [Name("BuildersGame", "BuildersGame", _METHODS)]
         super().__init__(builders, name="builders", rules=_RULES, names=names)
-        self._states = states
+        self.edition = states
 
     def configured(self, **options: object) -> Assignment:
         if not options:
@@ -104,7 +104,7 @@ class Builders(Assignment):
 
     def examine(self, examiner: Examiner) -> None:
         examiner.find_stand_ins([script_of(_EXAMPLE)], trials=known_scripts())
-        dialect = Dialect(examiner, self._states)
+        dialect = Dialect(examiner, self.edition)
         examiner.is_nearly_right = dialect.means_the_same
         examiner.script_for = lambda calls: script_for(calls, dialect.states)
         examiner.simpler = simpler

@@ -1,0 +1,144 @@
+"""Gathers what another machine needs to grade with an instructor's assignment."""
+
+from __future__ import annotations
+
+import pickle
+import shutil
+import tempfile
+from collections.abc import Mapping
+from importlib import metadata
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from plyground.check.authoring._assignment import Assignment
+from plyground.check.authoring._file import load
+from plyground.check.authoring._inputs import ABSENT, OWN_MODULE, Input
+from plyground.check.authoring._origin import FileOrigin, source_of
+from plyground.check.authoring._own_work import as_submission
+from plyground.check.engine import Step
+from plyground.check.explorer import UnusableSolution
+
+_OPEN_THEM = (
+    "Only the files that the solution or the assignment's file opens are packed, so have the "
+    "assignment's file open any other that is needed"
+)
+
+
+class Shipment(NamedTuple):
+    main: str
+    """The name of the assignment's file."""
+    files: dict[str, bytes]
+    """All that its folder needs, by name, with the prepared calls."""
+    packages: list[str]
+    submission: dict[str, bytes]
+    """The solution as a student would hand it in, if a student could."""
+
+
+def shipment(assignment: Assignment, seed: int = 0, *, with_mutants: bool = False) -> Shipment:
+    """Raises ValueError unless a copy of just those files gives the same answers."""
+    if not (origin := (assignment := _from_a_file(assignment)).origin):
+        with tempfile.TemporaryDirectory(prefix="plyground-") as folder:
+            written = load(_write_out(assignment, Path(folder)))
+            return shipment(written, seed, with_mutants=with_mutants)
+    assignment.prepare(seed)
+    preparation = assignment.preparation
+    if with_mutants:
+        preparation.versions()
+    answers, inputs = preparation.rehearse(origin, seed)
+    inputs |= preparation.explored_inputs
+    _refuse_outside(inputs)
+    present = sorted(used for used, state in inputs.items() if state != ABSENT)
+    names = [name for kind, name in present if kind in ("file", "presence")]
+    files = {name: (origin.folder / name).read_bytes() for name in names}
+    _try_copy(assignment, seed, origin.path.name, files, answers)
+    imported = {
+        used.name for used in present if used.kind == "module" and inputs[used] != OWN_MODULE
+    }
+    return Shipment(
+        origin.path.name,
+        files | dict(preparation.saved_files(seed)),
+        _distributions(imported),
+        as_submission(assignment, origin.path.name, files),
+    )
+
+
+def _refuse_outside(inputs: Mapping[Input, str]) -> None:
+    for used, state in sorted(inputs.items()):
+        if used.is_outside and state != ABSENT:
+            raise ValueError(
+                f"the solution uses {used.name}, which Gradescope will not have. Keep it in the "
+                "folder of the assignment's file, and name it by its path from there"
+            )
+
+
+def _try_copy(
+    assignment: Assignment,
+    seed: int,
+    main: str,
+    files: Mapping[str, bytes],
+    right: list[list[Step]],
+) -> None:
+    """Grading the solution cannot show this, as without a file it still agrees with itself."""
+    with tempfile.TemporaryDirectory(prefix="plyground-", ignore_cleanup_errors=True) as scratch:
+        folder = Path(scratch).resolve()
+        for name, data in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        try:
+            answers, inputs = assignment.preparation.rehearse(FileOrigin(folder / main), seed)
+        except UnusableSolution as error:
+            raise ValueError(f"a copy of the assignment fails: {error}. {_OPEN_THEM}") from None
+    _refuse_outside(inputs)
+    for script, copied in zip(right, answers, strict=True):
+        # An answer of a new kind ends its script.
+        for step, other in zip_longest(script, copied):
+            if step and (not other or step.accepted != other.accepted):
+                raise ValueError(
+                    f"{step.call} gets another answer in a copy of the assignment. {_OPEN_THEM}"
+                )
+
+
+def _distributions(modules: set[str]) -> list[str]:
+    """What pip calls these installed modules. Python 3.10's own table of that lacks many."""
+    return sorted(
+        {
+            distribution.name
+            for distribution in (metadata.distributions() if modules else ())
+            if any(file.parts[0].partition(".")[0] in modules for file in distribution.files or ())
+        }
+    )
+
+
+def _from_a_file(assignment: Assignment) -> Assignment:
+    """The same assignment from its file, if it was imported from one."""
+    file = assignment.creator.get("__file__")
+    is_imported = assignment.creator.get("__name__") != "__main__"
+    is_defined = assignment.creator.get("assignment") is assignment
+    return (
+        load(file) if file and is_imported and is_defined and not assignment.origin else assignment
+    )
+
+
+def _write_out(assignment: Assignment, folder: Path) -> Path:
+    """A file for an assignment that has none. Only names and data outlast a change of Python."""
+    problem = ValueError(
+        f"{assignment.name} can be shipped only from files: save the solution as solution.py, put "
+        "`assignment = Assignment(...)` in a file beside it, and give that file's path"
+    )
+    if not assignment.outline:
+        raise problem
+    units = source_of(assignment.outline).units
+    if not units or any(unit.namespace.get("__name__") != Path(unit.file).stem for unit in units):
+        raise problem
+    try:
+        data = pickle.dumps(assignment, protocol=4)
+    except (pickle.PicklingError, AttributeError, TypeError):
+        raise problem from None
+    if b"__main__" in data:
+        raise problem
+    for unit in units:
+        shutil.copy(unit.file, folder)
+    file = folder / "saved_assignment.py"
+    file.write_text(f"import pickle\n\nassignment = pickle.loads({data!r})\n", "utf-8")
+    return file
