@@ -45,8 +45,8 @@ class Assignment:
     `calls` has for each method the values of each argument, or a function from the solution's
     object to argument tuples. docs/own-assignment.md explains the rest.
 
-    The built-in assignments choose their own calls, by overriding `examine`. That method and the
-    others, and the options `names` and `probes`, are private: they may change in any release.
+    The built-in assignments choose their own calls, by overriding `examine`. All but the
+    constructor and `fingerprint` is private, as are the options `names` and `probes`.
     """
 
     edition: str | None = None
