@@ -30,21 +30,32 @@ def unpacked(zip_file, root):
     return root / "source"
 
 
+@pytest.fixture
+def offline(tmp_path):
+    """There may be no network, so new virtual environments borrow the packages of this one."""
+    lent, programs = tmp_path / "site-packages", tmp_path / "bin"
+    lent.mkdir()
+    for package in Path(sysconfig.get_path("purelib")).iterdir():
+        if not package.name.startswith(("plyground", "pip")):
+            (lent / package.name).symlink_to(package)
+    programs.mkdir()
+    python = programs / "python{}.{}".format(*sys.version_info)
+    python.touch(0o755)
+    python.write_text(
+        f'#!/bin/sh\n{shlex.quote(sys.executable)} "$@" &&\n'
+        f"echo {shlex.quote(str(lent))} > venv/lib/{python.name}/site-packages/lent.pth"
+    )
+    path = f"{programs}{os.pathsep}{os.environ['PATH']}"
+    return {**os.environ, "PIP_NO_INDEX": "1", "PATH": path}
+
+
 @needs_gradescopes_system
-def test_the_zip_installs_and_grades(tmp_path):
+def test_the_zip_installs_and_grades(tmp_path, offline):
     options = ["--points", "10", "--weight", "off-board=29", "--visibility", "after_due_date"]
     assert command("autograder", "builders", *options, cwd=tmp_path).returncode == 0
     root = tmp_path / "auto grader"
     source = unpacked(tmp_path / "autograder.zip", root)
 
-    # There may be no network, so the other packages are lent by the environment of the tests.
-    lent = tmp_path / "lent"
-    lent.mkdir()
-    for package in Path(sysconfig.get_path("purelib")).iterdir():
-        if not package.name.startswith(("plyground", "pip")):
-            (lent / package.name).symlink_to(package)
-    path = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
-    offline = {**os.environ, "PYTHONPATH": str(lent), "PIP_NO_INDEX": "1", "PATH": path}
     subprocess.run(["bash", source / "setup.sh"], env=offline, check=True, timeout=300)
     assert list(
         source.glob("venv/lib/*/site-packages/plyground/check/assignments/builders/cases.json")
@@ -64,6 +75,21 @@ def test_the_zip_installs_and_grades(tmp_path):
     (failed,) = [test for test in results["tests"] if test["status"] == "failed"]
     assert (results["score"], failed["name"], failed["max_score"]) == (5, "off-board", 5)
     assert "score" not in results["output"]
+
+
+@needs_gradescopes_system
+def test_setup_stops_if_the_solution_answers_otherwise_there(tmp_path, offline):
+    (tmp_path / "solution.py").write_text("import os\ndef place(): return os.getenv('PLACE', '')")
+    (tmp_path / "assignment.py").write_text(
+        "import solution\nfrom plyground.check import Assignment\n"
+        "assignment = Assignment(solution, calls={'place': []})"
+    )
+    build_autograder(tmp_path / "assignment.py", tmp_path / "a.zip")
+    setup = ["bash", unpacked(tmp_path / "a.zip", tmp_path / "root") / "setup.sh"]
+    there = offline | {"PLACE": "there"}
+    done = subprocess.run(setup, env=there, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 1
+    assert "place() gets another answer" in done.stderr
 
 
 def test_the_tests_have_gradescopes_keys_and_add_up(tmp_path):

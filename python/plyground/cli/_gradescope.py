@@ -18,6 +18,10 @@ SECONDS = 510.0
 """Gradescope gives 0 after 600 s, and the reports take a while after students' code has stopped."""
 _SHARE_FOR_CODE = 0.6
 """The most of that time that the code gets, if there are tests to grade too."""
+_LATE = (
+    "Gradescope's time ran out during the check of {part}, so this score may be wrong. "
+    "`plyground grade` has no such limit."
+)
 
 _Report = TypeVar("_Report", "Report", "TestsReport")
 
@@ -34,9 +38,13 @@ def check_for_gradescope(
     assignment: str, submission: str, path: Path, grading: dict[str, Any], settings: dict[str, Any]
 ) -> Report:
     from plyground.check import check_many, check_tests_many, gradescope_results
+    from plyground.check.runner import deadline, is_past_deadline
 
-    def in_time(check: Callable[..., list[_Report]], share: float) -> _Report:
-        return _by(start + share * SECONDS, lambda: check(assignment, [submission], **settings)[0])
+    def in_time(check: Callable[..., list[_Report]], part: str, share: float) -> _Report:
+        with deadline(start + share * SECONDS):
+            found = check(assignment, [submission], **settings)[0]
+            late = [_LATE.format(part=part)] if is_past_deadline() else []
+        return replace(found, review=(*late, *found.review))
 
     def save(report: Report, tests: TestsReport | _UnfinishedTests | None) -> None:
         results = gradescope_results(report, tests=tests, **grading)
@@ -44,23 +52,9 @@ def check_for_gradescope(
             path.write_text(json.dumps(results, indent=2), "utf-8")
 
     start, has_tests = time.monotonic(), bool(grading["tests_share"])
-    report = in_time(check_many, _SHARE_FOR_CODE if has_tests else 1)
+    report = in_time(check_many, "the code", _SHARE_FOR_CODE if has_tests else 1)
     # The code keeps its points even if the tests get this process killed.
     save(report, _UnfinishedTests() if has_tests else None)
     if has_tests:
-        save(report, in_time(check_tests_many, 1))
+        save(report, in_time(check_tests_many, "the tests", 1))
     return report
-
-
-def _by(moment: float, check: Callable[[], _Report]) -> _Report:
-    from plyground.check.runner import deadline, is_past_deadline
-
-    with deadline(moment):
-        report = check()
-        if not is_past_deadline():
-            return report
-    reason = (
-        "Gradescope's time ran out before everything was tried, so this score may be wrong. "
-        "`plyground grade` has no such limit."
-    )
-    return replace(report, review=(reason, *report.review))

@@ -116,13 +116,6 @@ class Preparation:
     def explored_inputs(self) -> dict[Input, str]:
         return self._ledger.explored
 
-    def rehearse(self, origin: Origin, seed: int) -> tuple[list[list[Step]], dict[Input, str]]:
-        """The answers that a copy of the assignment gives, and what it uses for them."""
-        profile, scripts = self.findings(seed)
-        used: dict[Input, str] = {}
-        with Holder(origin, used.update, ("adopt", profile)) as holder:
-            return holder.ask("judge", scripts)[0], used
-
     def examine(self, examiner: Examiner, absent: Collection[str]) -> None:
         """Examine a submission, which may lack some of a module's functions."""
         plan = self.plan(examiner.seed)
@@ -180,12 +173,17 @@ class Preparation:
         return Findings(profile, scripts)
 
 
+def is_alike(step: Step, again: Step) -> bool:
+    """Whether two runs of the solution agree on a call."""
+    return step.accepted == again.accepted or is_right(step, "".join(again.accepted))
+
+
 def _first_difference(
     scripts: list[list[Move]], one: list[list[Step]], other: list[list[Step]]
 ) -> tuple[Move, Step, Step] | None:
     for script, first, second in zip(scripts, one, other, strict=True):
         for move, step, again in zip(script, first, second, strict=False):
-            if step.accepted != again.accepted and not is_right(step, "".join(again.accepted)):
+            if not is_alike(step, again):
                 return move, step, again
     return None
 

@@ -7,17 +7,15 @@ import shutil
 import tempfile
 from collections.abc import Mapping
 from importlib import metadata
-from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
 from plyground.check.authoring._assignment import Assignment
 from plyground.check.authoring._file import load
-from plyground.check.authoring._inputs import ABSENT, OWN_MODULE, Input
-from plyground.check.authoring._origin import FileOrigin, source_of
+from plyground.check.authoring._inputs import ABSENT, OWN_MODULE
+from plyground.check.authoring._origin import source_of
 from plyground.check.authoring._own_work import as_submission
-from plyground.check.engine import Step
-from plyground.check.explorer import UnusableSolution
+from plyground.check.authoring._rehearsal import FILE, Rehearsal, refuse_outside
 
 _OPEN_THEM = (
     "Only the files that the solution or the assignment's file opens are packed, so have the "
@@ -29,7 +27,7 @@ class Shipment(NamedTuple):
     main: str
     """The name of the assignment's file."""
     files: dict[str, bytes]
-    """All that its folder needs, by name, with the prepared calls."""
+    """All that its folder needs, by name, with the prepared calls and their answers."""
     packages: list[str]
     submission: dict[str, bytes]
     """The solution as a student would hand it in, if a student could."""
@@ -45,58 +43,30 @@ def shipment(assignment: Assignment, seed: int = 0, *, with_mutants: bool = Fals
     preparation = assignment.preparation
     if with_mutants:
         preparation.versions()
-    answers, inputs = preparation.rehearse(origin, seed)
-    inputs |= preparation.explored_inputs
-    _refuse_outside(inputs)
+    rehearsal = Rehearsal.of(origin.path, preparation.findings(seed))
+    inputs = preparation.explored_inputs | rehearsal.inputs
+    refuse_outside(inputs)
     present = sorted(used for used, state in inputs.items() if state != ABSENT)
     names = [name for kind, name in present if kind in ("file", "presence")]
     files = {name: (origin.folder / name).read_bytes() for name in names}
-    _try_copy(assignment, seed, origin.path.name, files, answers)
+    _try_copy(rehearsal, origin.path.name, files)
     imported = {
         used.name for used in present if used.kind == "module" and inputs[used] != OWN_MODULE
     }
     return Shipment(
         origin.path.name,
-        files | dict(preparation.saved_files(seed)),
+        files | dict(preparation.saved_files(seed)) | {FILE: pickle.dumps(rehearsal)},
         _distributions(imported),
         as_submission(assignment, origin.path.name, files),
     )
 
 
-def _refuse_outside(inputs: Mapping[Input, str]) -> None:
-    for used, state in sorted(inputs.items()):
-        if used.is_outside and state != ABSENT:
-            raise ValueError(
-                f"the solution uses {used.name}, which Gradescope will not have. Keep it in the "
-                "folder of the assignment's file, and name it by its path from there"
-            )
-
-
-def _try_copy(
-    assignment: Assignment,
-    seed: int,
-    main: str,
-    files: Mapping[str, bytes],
-    right: list[list[Step]],
-) -> None:
-    """Grading the solution cannot show this, as without a file it still agrees with itself."""
-    with tempfile.TemporaryDirectory(prefix="plyground-", ignore_cleanup_errors=True) as scratch:
-        folder = Path(scratch).resolve()
+def _try_copy(rehearsal: Rehearsal, main: str, files: Mapping[str, bytes]) -> None:
+    with tempfile.TemporaryDirectory(prefix="plyground-", ignore_cleanup_errors=True) as folder:
         for name, data in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
-        try:
-            answers, inputs = assignment.preparation.rehearse(FileOrigin(folder / main), seed)
-        except UnusableSolution as error:
-            raise ValueError(f"a copy of the assignment fails: {error}. {_OPEN_THEM}") from None
-    _refuse_outside(inputs)
-    for script, copied in zip(right, answers, strict=True):
-        # An answer of a new kind ends its script.
-        for step, other in zip_longest(script, copied):
-            if step and (not other or step.accepted != other.accepted):
-                raise ValueError(
-                    f"{step.call} gets another answer in a copy of the assignment. {_OPEN_THEM}"
-                )
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(data)
+        rehearsal.repeat(Path(folder, main), _OPEN_THEM)
 
 
 def _distributions(modules: set[str]) -> list[str]:

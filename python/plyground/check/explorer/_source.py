@@ -6,7 +6,7 @@ import ast
 import enum
 import inspect
 import linecache
-import site
+import re
 import sys
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -18,10 +18,11 @@ from typing import Any
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
 _LIBRARIES = (
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-    site.getusersitepackages(),
     str(Path(__file__).parents[2]),
     "<frozen",
 )
+# Packages may also come from the user's folder, or from the system's own Python.
+_PACKAGES = re.compile(r"[/\\](site|dist)-packages\b")
 
 
 @dataclass
@@ -175,7 +176,7 @@ def is_importable(namespace: Mapping[str, Any]) -> bool:
 
 
 def is_library(file: str) -> bool:
-    return file.startswith(_LIBRARIES)
+    return file.startswith(_LIBRARIES) or bool(_PACKAGES.search(file))
 
 
 def _is_ours(cls: type) -> bool:

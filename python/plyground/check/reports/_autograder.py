@@ -22,6 +22,7 @@ _REQUIREMENT = re.compile(r"[A-Za-z0-9][\w.-]*(\[[\w ,.-]*\])? *([<>=!~(;@][ -~]
 _PYTHON = re.compile(r"3\.[1-9][0-9]")
 _SCRIPTS = Path(__file__).with_name("autograder")
 _SOLUTION = "solution"
+_VENV = "source/venv/bin/python"
 
 
 class _Script(Template):
@@ -56,6 +57,7 @@ class Autograder:
         )
         self._packages = [plyground, *packages]
         self._has_solution = False
+        self._rehearsal = ""
 
     def add_assignment(
         self,
@@ -70,6 +72,7 @@ class Autograder:
         self._files |= {f"{_SOLUTION}/{name}": data for name, data in solution.items()}
         self._packages += packages
         self._has_solution = bool(solution)
+        self._rehearsal = shlex.join([_VENV, "-m", "plyground.check.authoring", self._assignment])
 
     def write(self, path: str | os.PathLike[str]) -> None:
         packed = self._packed()
@@ -91,9 +94,10 @@ class Autograder:
             "python": self._python,
             "preparation": self._preparation,
             "packages": shlex.join(self._packages),
-            "trial": shlex.join(self._trial()),
+            "rehearsal": self._rehearsal,
+            "trial": shlex.join([_VENV, *self._trial()]),
             "worst_status": 0 if self._has_solution else 1,
-            "check": shlex.join(self._arguments("submission", "results/results.json")),
+            "check": shlex.join([_VENV, *self._arguments("submission", "results/results.json")]),
         }
         scripts = {
             name: _Script((_SCRIPTS / name).read_text("utf-8")).substitute(values).encode()

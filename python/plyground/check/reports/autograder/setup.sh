@@ -37,11 +37,12 @@ fi
 %preparation
 venv/bin/python -m pip install %packages
 
-# A trial run, which also prepares the calls if they were made with another Python.
+# Trial runs, which also prepare the calls again if they were made with another Python.
 mkdir -p solution
 cd ..
+%rehearsal
 status=0
-source/venv/bin/python %trial || status=$?
+%trial || status=$?
 if [ $status -gt %worst_status ]; then
     echo "The trial run above failed with Python %python. Mend it, and make the zip again." >&2
     exit 1

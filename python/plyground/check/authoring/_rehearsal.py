@@ -1,0 +1,59 @@
+"""Makes sure that a copy of an assignment gives the answers that the original gave.
+
+Grading the solution cannot show that: without a file or a package, it still agrees with itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import chain, zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from plyground.check.authoring._holder import Holder
+from plyground.check.authoring._inputs import ABSENT, Input
+from plyground.check.authoring._origin import FileOrigin
+from plyground.check.authoring._preparation import Findings, is_alike
+from plyground.check.engine import Step
+from plyground.check.explorer import UnusableSolution
+
+FILE = "__pycache__/plyground-rehearsal.pickle"
+"""Where a shipped assignment's folder has its `Rehearsal`."""
+
+
+class Rehearsal(NamedTuple):
+    """The prepared calls, what the solution answered, and what it used for that."""
+
+    findings: Findings
+    answers: list[list[Step]]
+    inputs: dict[Input, str]
+
+    @classmethod
+    def of(cls, file: Path, findings: Findings) -> Rehearsal:
+        inputs: dict[Input, str] = {}
+        with Holder(FileOrigin(file), inputs.update, ("adopt", findings.profile)) as holder:
+            answers = holder.ask("judge", findings.scripts)[0]
+        return cls(findings, answers, inputs)
+
+    def repeat(self, copy: Path, advice: str) -> None:
+        """Raises ValueError, which ends with the advice, if the copy does otherwise."""
+        try:
+            again = Rehearsal.of(copy.resolve(), self.findings)
+        except UnusableSolution as error:
+            raise ValueError(f"a copy of the assignment fails: {error}. {advice}") from None
+        refuse_outside(again.inputs)
+        # An answer of a new kind ends its script.
+        for step, other in chain.from_iterable(map(zip_longest, self.answers, again.answers)):
+            if step and not (other and is_alike(step, other)):
+                raise ValueError(
+                    f"{step.call} gets another answer in a copy of the assignment. {advice}"
+                )
+
+
+def refuse_outside(inputs: Mapping[Input, str]) -> None:
+    for used, state in sorted(inputs.items()):
+        if used.is_outside and state != ABSENT:
+            raise ValueError(
+                f"the solution uses {used.name}, which Gradescope will not have. Keep it in the "
+                "folder of the assignment's file, and name it by its path from there"
+            )
