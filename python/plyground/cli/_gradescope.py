@@ -23,7 +23,7 @@ _LATE = (
     "`plyground grade` has no such limit."
 )
 
-_Report = TypeVar("_Report", "Report", "TestsReport")
+_Report = TypeVar("_Report", bound="Report | TestsReport")
 
 
 class _UnfinishedTests:
