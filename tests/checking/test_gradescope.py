@@ -22,24 +22,40 @@ needs_gradescopes_system = pytest.mark.skipif(
 )
 
 
-@needs_gradescopes_system
-def test_the_zip_installs_and_grades(tmp_path):
-    options = ["--points", "10", "--weight", "off-board=29", "--visibility", "after_due_date"]
-    assert command("autograder", "builders", *options, cwd=tmp_path).returncode == 0
-    root, source = tmp_path / "auto grader", tmp_path / "auto grader" / "source"
-    with zipfile.ZipFile(tmp_path / "autograder.zip") as archive:
+def unpacked(zip_file, root):
+    with zipfile.ZipFile(zip_file) as archive:
         for entry in archive.infolist():
-            os.chmod(archive.extract(entry, source), entry.external_attr >> 16)
-    shutil.copy(source / "run_autograder", root)
+            os.chmod(archive.extract(entry, root / "source"), entry.external_attr >> 16)
+    shutil.copy(root / "source" / "run_autograder", root)
+    return root / "source"
 
-    # There may be no network, so the other packages are lent by the environment of the tests.
-    lent = tmp_path / "lent"
+
+@pytest.fixture
+def offline(tmp_path):
+    """There may be no network, so new virtual environments borrow the packages of this one."""
+    lent, programs = tmp_path / "site-packages", tmp_path / "bin"
     lent.mkdir()
     for package in Path(sysconfig.get_path("purelib")).iterdir():
         if not package.name.startswith(("plyground", "pip")):
             (lent / package.name).symlink_to(package)
-    path = f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"
-    offline = {**os.environ, "PYTHONPATH": str(lent), "PIP_NO_INDEX": "1", "PATH": path}
+    programs.mkdir()
+    python = programs / "python{}.{}".format(*sys.version_info)
+    python.touch(0o755)
+    python.write_text(
+        f'#!/bin/sh\n{shlex.quote(sys.executable)} "$@" &&\n'
+        f"echo {shlex.quote(str(lent))} > venv/lib/{python.name}/site-packages/lent.pth"
+    )
+    path = f"{programs}{os.pathsep}{os.environ['PATH']}"
+    return {**os.environ, "PIP_NO_INDEX": "1", "PATH": path}
+
+
+@needs_gradescopes_system
+def test_the_zip_installs_and_grades(tmp_path, offline):
+    options = ["--points", "10", "--weight", "off-board=29", "--visibility", "after_due_date"]
+    assert command("autograder", "builders", *options, cwd=tmp_path).returncode == 0
+    root = tmp_path / "auto grader"
+    source = unpacked(tmp_path / "autograder.zip", root)
+
     subprocess.run(["bash", source / "setup.sh"], env=offline, check=True, timeout=300)
     assert list(
         source.glob("venv/lib/*/site-packages/plyground/check/assignments/builders/cases.json")
@@ -59,6 +75,21 @@ def test_the_zip_installs_and_grades(tmp_path):
     (failed,) = [test for test in results["tests"] if test["status"] == "failed"]
     assert (results["score"], failed["name"], failed["max_score"]) == (5, "off-board", 5)
     assert "score" not in results["output"]
+
+
+@needs_gradescopes_system
+def test_setup_stops_if_the_solution_answers_otherwise_there(tmp_path, offline):
+    (tmp_path / "solution.py").write_text("import os\ndef place(): return os.getenv('PLACE', '')")
+    (tmp_path / "assignment.py").write_text(
+        "import solution\nfrom plyground.check import Assignment\n"
+        "assignment = Assignment(solution, calls={'place': []})"
+    )
+    build_autograder(tmp_path / "assignment.py", tmp_path / "a.zip")
+    setup = ["bash", unpacked(tmp_path / "a.zip", tmp_path / "root") / "setup.sh"]
+    there = offline | {"PLACE": "there"}
+    done = subprocess.run(setup, env=there, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 1
+    assert "place() gets another answer" in done.stderr
 
 
 def test_the_tests_have_gradescopes_keys_and_add_up(tmp_path):
@@ -117,8 +148,7 @@ def test_an_instructors_assignment_travels_with_its_solution_and_packages(tmp_pa
     )
     build_autograder(tmp_path / "my hw.py", tmp_path / "a.zip", tests=0.25, require=["numpy>=1"])
     root = tmp_path / "root"
-    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
-        archive.extractall(root / "source")
+    unpacked(tmp_path / "a.zip", root)
     assert ".whl 'numpy>=1'\n" in (root / "source" / "setup.sh").read_text()
 
     (root / "source" / "venv" / "bin").mkdir(parents=True)
@@ -137,3 +167,21 @@ def test_an_instructors_assignment_travels_with_its_solution_and_packages(tmp_pa
     )
     results = graded()
     assert (results["tests"][-1]["max_score"], results["score"]) == (25, 100)
+
+
+@needs_gradescopes_system
+@pytest.mark.parametrize(
+    ("options", "version"),
+    [([], "{}.{}".format(*sys.version_info)), (["--python", "3.13"], "3.13")],
+)
+def test_the_python_is_the_instructors_own_unless_another_is_chosen(tmp_path, options, version):
+    assert command("autograder", "se4", *options, cwd=tmp_path).returncode == 0
+    setup = zipfile.Path(tmp_path / "autograder.zip", "setup.sh").read_text()
+    assert f"python{version} -m venv" in setup
+    assert f'"python {version}.*"' in setup
+
+
+@pytest.mark.parametrize("python", ["3.9", "3", "3.12.1", "3.12; ls", "", 3.10])
+def test_a_python_that_cannot_be_had_is_refused(tmp_path, python):
+    with pytest.raises(ValueError, match=r"3\.10 or later, and written like '3\.12'"):
+        build_autograder("se4", tmp_path / "a.zip", python=python)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from plyground._confinement import Sandbox
 from plyground.check.runner._calls import Call
+from plyground.check.runner._deadline import is_past_deadline
 from plyground.check.runner._process import (
     MAX_PROCESSES,
     WAIT_COST,
@@ -131,7 +132,7 @@ class Runner:
 
     @property
     def is_exhausted(self) -> bool:
-        return self._stops >= MAX_STOPS or self._seconds_left <= 0
+        return self._stops >= MAX_STOPS or self._seconds_left <= 0 or is_past_deadline()
 
     @property
     def has_been_stopped(self) -> bool:
@@ -199,6 +200,8 @@ class Runner:
 
         Once the code has run out of time twice on one request, it gets no more second tries.
         """
+        if stop.kind == "deadline":
+            return False
         if stop.kind in ("timeout", "waiting") and not self._has_timed_out:
             if request not in self._excused and not self.is_exhausted:
                 self._excused.add(request)
@@ -230,6 +233,7 @@ class Runner:
 def explain(stop: Stopped, seconds: float) -> Trouble:
     """Why a worker was lost, for its author. `seconds` was the limit for a step."""
     texts = {
+        "deadline": "timeout: the time for the whole check ran out",
         "closed": "crash: the code closed files that it did not open, and so cut off the checker",
         "processes": f"crash: the code started more than {MAX_PROCESSES} processes",
         "crash": f"crash: Python itself ended, with exit status {stop.status}",
