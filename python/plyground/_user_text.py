@@ -61,10 +61,10 @@ def write_spreadsheet(path: str | os.PathLike[str], rows: Iterable[Iterable[obje
         writing(path),
         open(path, "w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
     ):
-        csv.writer(file).writerows(map(_inert, row) for row in rows)
+        csv.writer(file).writerows(map(inert, row) for row in rows)
 
 
-def _inert(cell: object) -> object:
+def inert(cell: object) -> object:
     """Keeps a spreadsheet from running a name as a formula."""
     is_formula = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if is_formula else cell

@@ -14,14 +14,10 @@ def out(tmp_path):
 def graded(tmp_path, out, monkeypatch):
     """Grades these files with a checker that runs nothing. test_class.py has the real one."""
 
-    def check_many(assignment, paths, *, on_report=None, **options):
-        for path in paths:
-            on_report(helpers.pretend_check(path))
-
     def run(files, name="export.zip", roster=None, assignment="se4", **options):
         if roster is not None:
             options["roster"] = write(tmp_path, {"roster.csv": roster}) / "roster.csv"
         return grade(assignment, write(tmp_path / name, files), out, **options)
 
-    monkeypatch.setattr(check, "check_many", check_many)
+    monkeypatch.setattr(check, "check_many", helpers.pretend_check_many)
     return run

@@ -48,6 +48,11 @@ def pretend_check(path):
     return Report("se4", path, 0, RULES, status, (), ())
 
 
+def pretend_check_many(assignment, paths, *, on_report=None, **options):
+    for path in paths:
+        on_report(pretend_check(path))
+
+
 def command(*arguments, cwd):
     """Run `plyground` in this process, which has already imported it and prepared the games."""
     before = os.getcwd()
@@ -79,6 +84,27 @@ def book(out):
 
 def page(out, grade):
     return (out / grade.feedback).read_text("utf-8")
+
+
+def override(out, *entries, start=""):
+    """Write overrides.toml. A semicolon parts the lines of an entry."""
+    text = "".join(f"[[override]]\n{entry.replace('; ', chr(10))}\n" for entry in entries)
+    write(out, {"overrides.toml": f"{start}\n{text}" if start else text})
+
+
+def gradescope(*submissions):
+    """An export of (name, SID, address, time, source) for each submission."""
+    files, metadata = {}, ""
+    for number, (name, sid, email, time, source) in enumerate(submissions, 1):
+        files[f"submission_{number}/se4.py"] = source
+        metadata += f"submission_{number}:\n  :created_at: {time}\n  :submitters:\n"
+        metadata += f"  - {{':name': '{name}', ':sid': '{sid}', ':email': '{email}'}}\n"
+    return {**files, "submission_metadata.yml": metadata}
+
+
+def kept(folder):
+    """The text of every file in and below a folder."""
+    return {file.read_text("utf-8") for file in folder.rglob("*") if file.is_file()}
 
 
 def summary(grades):

@@ -7,7 +7,7 @@ import zipfile
 from datetime import datetime, timezone
 
 import pytest
-from grading.helpers import book, code, page, summary, write
+from grading.helpers import CANVAS, book, code, page, summary, write
 
 zipped_or_not = pytest.mark.parametrize("name", ["export.zip", "export"])
 METADATA = """\
@@ -57,12 +57,67 @@ def test_canvas(name, around, graded, out):
         ("o_neil-smith2", "0102", 66.67, True),
         ("texter", "103", 0, False),
     ]
-    assert sent_files(out)[:2] == ["lovelaceada_101/2_grids.py", "lovelaceada_101/se4.py"]
-    assert "newest attempt, lovelaceada_101_9100_se4-1.py" in page(out, grades[0])
-    # Canvas's upload takes the first two numbers for the user and one of that user's files.
-    uploads = zipfile.ZipFile(out / "feedback.zip").namelist()
-    numbers = [[part for part in file.split("_") if part.isdigit()] for file in uploads[:2]]
-    assert numbers == [["101", "9101"], ["0102", "9003"]]
+    assert sent_files(out)[:3] == [
+        "lovelaceada_101-2/se4.py",
+        "lovelaceada_101/2_grids.py",
+        "lovelaceada_101/se4.py",
+    ]
+    assert "Of 2 attempts, the newest was graded" in page(out, grades[0])
+
+
+@pytest.mark.parametrize("copy", ["7", "3f2b8c1e-7a44-4d0b-9c55-0e6a1b2c3d4e"])
+def test_canvas_renames_a_file_that_was_sent_before(copy, graded, out):
+    graded({f"ada_101_1_se4-{copy}.py": code(), f"ada_101_2_helper-{copy}.py": ""})
+    assert sent_files(out) == ["ada_101/helper.py", "ada_101/se4.py"]
+
+
+def test_a_canvas_quiz(graded):
+    files = {
+        "lovelace_ada101_question_555_9001_se4.py": code("win"),
+        "lovelace_ada101_question_555_9003_se4-1.py": code(),
+        "mllerzo102_question_555_9002_se4.py": code("win"),
+    }
+    grades = graded(files, roster=CANVAS, column="Board")
+    assert summary(grades)[:2] == [("101", 30, "graded"), ("102", 20, "graded")]
+
+
+@pytest.mark.parametrize("joint", ["/", " - "])
+@pytest.mark.parametrize(
+    ("older", "newer"),
+    [
+        ("Mar 3, 2026 1205 AM", "Mar 3, 2026 1140 PM"),
+        ("Feb 28, 2026 1159 PM", "March 3, 2026 11_40 p.m."),
+        ("3 Mar, 2026 905 AM", "03 March 2026 2340"),
+    ],
+)
+def test_brightspace(older, newer, joint, graded, out):
+    files = {
+        f"5101-7700 - Ada Quill - {newer}{joint}se4.py": code(),
+        f"5101-7700 - Ada Quill - {newer}{joint}my - grid.py": "",
+        f"5101-7700 - Ada Quill - {older}{joint}se4.py": code("win"),
+        f"5102-7700 - Bo Reed - {older}{joint}se4.py": code("win"),
+        "index.html": "",
+    }
+    grades = graded(files, due=datetime(2026, 3, 3, 23, 39))
+    assert (grades.export, grades.warnings) == ("Brightspace", ())
+    assert [(it.student, it.points, it.late) for it in grades] == [
+        ("Ada Quill", 100, True),
+        ("Bo Reed", 66.67, False),
+    ]
+    assert "Ada Quill_5101/my - grid.py" in sent_files(out)
+
+
+def test_brightspace_in_a_language_whose_dates_are_not_read(graded):
+    times = {"2 mars 2026 0905": code("win"), "3 avril 2026 2340": code()}
+    (grade,) = graded({f"5-77 - Ada - {time}/se4.py": text for time, text in times.items()})
+    assert "which of attempts 1 and 2" in grade.review[0]
+
+
+def test_google_classroom_signs_each_file(graded, out):
+    names = ["se4 - Ada Quill.py", "grid - Ada Quill.py", "Bo Reed - se4.py", "Cy Vale - lab.py"]
+    grades = graded({f"Lab 4/{name}": code() for name in [*names, "Di Wren - lab.py"]})
+    assert [it.id for it in grades] == ["Ada Quill", "Bo Reed", "Cy Vale - lab", "Di Wren - lab"]
+    assert sent_files(out)[:2] == ["Ada Quill/grid.py", "Ada Quill/se4.py"]
 
 
 def test_canvas_with_names_hidden(graded):
@@ -101,8 +156,14 @@ def test_blackboard(name, graded, out):
         ("Ada Lovelace", "ada_l", 100, True),
         ("bob_b", "bob_b", 66.67, False),
     ]
-    assert sent_files(out) == ["Ada Lovelace_ada_l/se4.py", "bob_b/se4.py"]
+    assert "Ada Lovelace_ada_l/se4.py" in sent_files(out)
     assert "Of 2 attempts, the newest (2024-03-03 11:00:00)" in page(out, grades[0])
+
+
+def test_blackboard_users_whose_names_end_alike_stay_apart(graded):
+    graded({"HW_al_b_attempt_2024-03-01-09-00-00_se4.py": code()})
+    grades = graded({"HW_bob_b_attempt_2024-03-02-09-00-00_se4.py": code("win")})
+    assert summary(grades) == [("al_b", 100, "graded"), ("bob_b", 66.67, "graded")]
 
 
 @zipped_or_not
@@ -120,7 +181,7 @@ def test_gradescope_groups_and_attempts(name, graded, out):
         ("No: Id", "no@example.org", 66.67, True),
         ("submission_11", "submission_11", 33.33, False),
     ]
-    assert "newest attempt, submission_9, was graded, and not submission_10" in page(out, grades[0])
+    assert "Of 2 attempts, the newest (2024-03-01 23:30:00)" in page(out, grades[0])
     assert "whose submission_11 is" in grades.warnings[0]
 
 

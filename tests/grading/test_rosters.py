@@ -75,7 +75,6 @@ def test_a_moodle_groups_number_is_no_students(graded):
     roster = MOODLE.replace(',,"Submitted', ',Team A,"Submitted')
     grades = graded({"Team A_13_assignsubmission_file/se4.py": code()}, roster=roster)
     assert summary(grades) == [("11", 12, "graded"), ("12", 12, "graded"), ("13", None, "missing")]
-    assert "_12_assignsubmission_file" in grades[1].feedback
 
 
 @pytest.mark.parametrize("user", ["0042", "42"])
@@ -111,11 +110,67 @@ def test_namesakes_are_not_guessed_between(graded):
     assert [it.status for it in grades] == ["missing", "missing", "graded", "review"]
 
 
-def test_an_excused_student_stays_so_and_a_name_is_no_formula(graded, out):
-    roster = CANVAS.replace("4.50,,", "4.50,EX,").replace('"Absent, Al"', "=cmd()")
-    grades = graded(FROM_CANVAS, roster=roster, column="Board")
-    assert (book(out)[3][6], book(out)[5][0]) == ("EX", "'=cmd()")
-    assert "Excused" in grades.warnings[0]
+def test_other_cells_come_back_as_they_came_and_ours_are_no_formulas(graded, out):
+    comments = ["-2 for style", "- good names\r\n- add docstrings", "=1+1", " @ada "]
+    csv.writer(text := io.StringIO()).writerows(
+        [["id", "comment"], *zip("abcd", comments, strict=True)]
+    )
+    for _ in range(2):
+        grades = graded({"a.py": code()}, roster=text.getvalue(), column="=Lab")
+    assert [row[1] for row in book(out)[1:]] == comments
+    assert (book(out)[0][2], book(out)[1][2], grades.warnings) == ("'=Lab", "100.00", ())
+
+
+@pytest.mark.parametrize("name", ["Léa", "Çelik", "Núñez", "O\u2019Neil", "Søren"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16", "utf-16-le"])
+def test_a_short_roster_keeps_its_accents(name, encoding, graded, out):
+    graded({"1.py": code()}, roster=f"id,name\r\n1,{name}\r\n".encode(encoding))
+    assert book(out)[1] == ["1", name, "100.00"]
+
+
+@pytest.mark.parametrize(
+    "roster",
+    [
+        "name;id\nLee, Ann;1\nReed, Bo;2\n",
+        "Grades for CS 1, Fall\n\nname;id;Lab 1, part 2\nLee, Ann;1;4,5\nReed, Bo;2\n",
+        'name, id\n"Lee, Ann", 1\n',
+        'name\n"Lee, Ann"\n',
+    ],
+)
+def test_the_delimiter_is_the_headers(roster, graded):
+    grade = graded({"Ann Lee.py": code()}, roster=roster)[0]
+    assert (grade.student, grade.points) == ("Lee, Ann", 100)
+
+
+def test_brightspace(graded, out):
+    roster = (
+        "OrgDefinedId,Username,Last Name,First Name,Lab 3 Points Grade <Numeric MaxPoints:5>,"
+        "Lab 4 Points Grade <Numeric MaxPoints:30 Weight:5>,End-of-Line Indicator\r\n"
+        "#0901,#aquill,Quill,Ada,4,,#\r\n#0902,#breed,Reed,Bo,,,#\r\n"
+    )
+    files = {
+        "902-77 - Ada Quill - Mar 3, 2026 815 PM/se4.py": code(),
+        "901-77 - Team 1 - Bo Reed - Mar 3, 2026 815 PM/se4.py": code("win"),
+    }
+    grades = graded(files, roster=roster, column="Lab 4")
+    assert summary(grades) == [("0901", 30, "graded"), ("0902", 20, "graded")]
+    assert book(out)[1] == ["#0901", "#aquill", "Quill", "Ada", "4", "30.00", "#"]
+
+
+def test_google_classroom(graded, out):
+    roster = "Last Name,First Name,Email Address,Lab 4\nDate,,,03-Mar-2026\nPoints,,,20\n"
+    roster += "Quill,Ada,aquill@example.edu,\n"
+    grades = graded({"Lab 4/se4 - Ada Quill.py": code()}, roster=roster, column="Lab 4")
+    assert summary(grades)[0] == ("aquill@example.edu", 20, "graded")
+    assert [row[3] for row in book(out)] == ["Lab 4", "03-Mar-2026", "20", "20.00"]
+
+
+def test_moodles_grade_book_does_not_say_what_a_column_is_out_of(graded):
+    roster = "First name,Last name,Assignment: Lab 4 (Real),Last downloaded from this course\n"
+    roster += "Ada,Lovelace,-,1\n"
+    with pytest.raises(ValueError, match="say so with --points"):
+        graded(FROM_MOODLE, roster=roster, column="Lab 4")
+    assert graded(FROM_MOODLE, roster=roster, column="Lab 4", points=20)[0].points == 20
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from plyground._deadline import read_deadline
 from plyground._user_text import printable
 from plyground.cli._grading import checking_options, jobs_option, tests_option
 from plyground.cli._shared import clean_exit, echo, progress_bar
@@ -18,7 +19,16 @@ if TYPE_CHECKING:
     from plyground.grading import Grades
 
 _MOST_LISTED = 20
-_TIMES = ["%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M%z", "%Y-%m-%dT%H:%M%z"]
+
+
+def _deadline(ctx: click.Context, param: click.Parameter, text: str | None) -> datetime | None:
+    if text is None:
+        return None
+    if time := read_deadline(text):
+        return time
+    raise click.BadParameter(
+        f'write it like "2026-03-03 23:59" or "2026-03-03 23:59 -0800", not {text!r}.'
+    )
 
 
 @click.command(short_help="Grade a class's download, and write feedback for each student.")
@@ -30,7 +40,7 @@ _TIMES = ["%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M%z", "%Y-%m-%dT%H:%
     required=True,
     metavar="DIR",
     type=click.Path(path_type=Path),
-    help="The folder for the results. Give the same one again to check only what has changed.",
+    help="The folder for the results. Give the same one for every download of an assignment.",
 )
 @click.option(
     "--roster",
@@ -43,10 +53,11 @@ _TIMES = ["%Y-%m-%d %H:%M", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M%z", "%Y-%m-%dT%H:%
 @tests_option
 @click.option(
     "--due",
-    type=click.DateTime(_TIMES),
+    callback=_deadline,
     metavar='"YYYY-MM-DD HH:MM"',
-    help="Work from Gradescope or Blackboard that came after this is marked late.",
+    help="Work from Gradescope, Blackboard or Brightspace that came after this minute is late.",
 )
+@click.option("--replace", is_flag=True, help="Overwrite grades that plyground did not write.")
 @jobs_option
 @click.option("--again", is_flag=True, help="Check every submission, even an unchanged one.")
 @click.option("--json", "as_json", is_flag=True, help="Print the grades as JSON and nothing else.")
@@ -55,9 +66,9 @@ def command(
 ) -> None:
     """Grade a whole class, and write grades.csv, index.html and a feedback page for each student.
 
-    ASSIGNMENT is as for `plyground check`. EXPORT is the download from Canvas, Gradescope, Moodle
-    or Blackboard, zipped or not, or a folder with a folder or file for each student. The code runs
-    with your rights: this is no sandbox.
+    ASSIGNMENT is as for `plyground check`. EXPORT is the download from Canvas, Gradescope, Moodle,
+    Blackboard or Brightspace, zipped or not, or a folder with a folder or file for each student.
+    The code runs with your rights: this is no sandbox.
     """
     from plyground.grading import grade
 
@@ -78,17 +89,27 @@ def _summary(grades: Grades, export: Path, out: Path) -> list[str]:
     lines = [
         f"Took {export} for {grades.kind}.",
         *(f"Warning: {warning}" for warning in grades.warnings),
+        *(f"Note: {note}" for note in grades.notes),
         f"Students: {len(grades)}. Graded: {counts['graded']}. Need a look: {counts['review']}. "
         f"Missing: {counts['missing']}. Late: {sum(entry.late for entry in grades)}. "
         f"Checked in this run: {grades.checked}.",
     ]
+    names = {entry.id: entry.student for entry in grades}
     listed = {
         "Look at": [f"{it.student}: {' '.join(it.review)}" for it in grades if it.review],
         "Missing:": [it.student for it in grades if it.status == "missing"],
+        "Excused:": [it.student for it in grades if it.status == "excused"],
+        "Same code:": [
+            f"{it.student} and {', '.join(map(names.__getitem__, it.same_code))}"
+            for it in grades
+            if it.same_code and it.id < min(it.same_code)
+        ],
     }
     for words, entries in listed.items():
         lines += [f"  {words} {entry}" for entry in entries[:_MOST_LISTED]]
         lines += [f"  and {len(entries) - _MOST_LISTED} more"] * (len(entries) > _MOST_LISTED)
+    if held := counts["review"]:
+        lines.append(f"Held back from grades.csv until an override settles them: {held}.")
     return [
         *lines,
         f"Open {out / 'index.html'} first. The grades are in {out / 'grades.csv'}, "

@@ -1,56 +1,82 @@
-"""Checks the submissions that the results folder has no check of."""
+"""Checks the attempts that the results folder has no check of."""
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
-import plyground
+from pydantic import TypeAdapter
+
 from plyground import check
 from plyground.check import Assignment, Report, TestsReport
 from plyground.check.reports import faults_html
-from plyground.grading._results import ResultsFolder, fingerprint
-from plyground.grading._work import Work
+from plyground.grading._attempts import Attempt
+from plyground.grading._files import sources
+from plyground.grading._record import VERSION, fingerprint
+from plyground.grading._results import ResultsFolder
+from plyground.grading._same_code import Shape, shape_of
+from plyground.grading._submissions import Submissions
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How one rule fared."""
+
+    name: str
+    description: str
+    weight: float
+    status: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A fault as the feedback shows it, and where in the code it is, if that is known."""
+
+    rule: str
+    html: str
+    file: str | None = None
+    line: int | None = None
+    source: str | None = None
 
 
 @dataclass(frozen=True)
 class Check:
-    """What is kept of a check of one submission's code, or of its tests."""
+    """What is kept of a check of one attempt's code, or of its tests."""
 
     score: float
-    rules: list[dict[str, Any]] = field(default_factory=list)
-    """Each one's name, description, weight and status."""
+    rules: list[Outcome] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     review: list[str] = field(default_factory=list)
-    html: str = ""
     is_verdict: bool = True
     """False after an error of our own, which says nothing about the student."""
     missing_packages: list[str] = field(default_factory=list)
+    shape: Shape | None = None
+    empty_files: list[str] = field(default_factory=list)
+    """All the Python files, if none of them has anything in it."""
+
+
+Checks = dict[tuple[str, str], Check]
+"""By an attempt's digest and the part that was checked, which is "code" or "tests"."""
+
+_SAVED = TypeAdapter(Check)
 
 
 @dataclass(frozen=True)
 class Checker:
     assignment: Assignment
     options: Mapping[str, Any]
-    """The seed, weights and states."""
+    """The keywords of `check_many` that a result depends on."""
     jobs: int | None
 
     def settings(self) -> str:
         """Differs whenever the same files might be judged differently."""
-        code = hashlib.sha256()
-        for file in sorted(Path(check.__file__).parent.rglob("*.py")):
-            code.update(file.read_bytes())
-        options = dict(self.options)
-        options["weights"] = {
-            name: repr(float(n)) for name, n in (options["weights"] or {}).items()
-        }
-        version = [plyground.__version__, code.hexdigest()]
-        return fingerprint([version, self.assignment.name, self.assignment.fingerprint, options])
+        weights = {name: repr(float(n)) for name, n in (self.options["weights"] or {}).items()}
+        options = {**self.options, "weights": weights}
+        return fingerprint([VERSION, self.assignment.name, self.assignment.fingerprint, options])
 
     def refuse_bad_options(self) -> None:
         """This prepares an instructor's assignment, which takes a while."""
@@ -59,64 +85,75 @@ class Checker:
     def run(
         self,
         results: ResultsFolder,
-        works: Sequence[Work],
+        attempts: Sequence[Attempt],
         parts: Sequence[str],
         again: bool,
         on_progress: Callable[[int, int], object],
-    ) -> tuple[dict[tuple[str, str], Check], int]:
-        """Each work's check by its folder and part, and how many works needed a new one."""
-        digests = {work.folder: results.digest(work) for work in works}
+    ) -> tuple[Checks, int]:
+        """The checks, and how many attempts needed a new one. Equal files are checked once."""
+        settings, submissions = results.record.settings, Submissions(results)
         keys = {
-            (work.folder, part): fingerprint([results.settings, part, digests[work.folder]])
-            for work in works
+            (it.digest, part): fingerprint([settings, part, it.digest])
+            for it in attempts
             for part in parts
         }
-        known = {} if again else {key: _load(results, key) for key in keys.values()}
-        # Equal files are checked once.
-        due = {
-            key: (part, str(results.copy_of(work)))
-            for work in works
-            for part in parts
-            if not known.get(key := keys[work.folder, part])
-        }
-        waiting = {job: key for key, job in due.items()}
+        checks = {job: saved for job in keys if not again and (saved := _load(results, keys[job]))}
+        due = [job for job in keys if job not in checks]
+        digests = {digest for digest, _ in due}
+        unchecked = {attempt.digest: attempt for attempt in attempts if attempt.digest in digests}
+        paths = {digest: str(submissions.path_to_check(it)) for digest, it in unchecked.items()}
+        digest_at = {path: digest for digest, path in paths.items()}
+        # Python's parser may not be used while the checks' threads use it.
+        facts = {digest: _facts(submissions, attempt) for digest, attempt in unchecked.items()}
 
         def keep(part: str, report: Report | TestsReport) -> None:
-            key = waiting.pop((part, report.submission))
-            known[key] = found = _summary(report)
+            digest = digest_at[report.submission]
+            checks[digest, part] = found = replace(_summary(report), **facts[digest])
             if found.is_verdict:
-                results.save_check(key, asdict(found))
-            on_progress(len(due) - len(waiting), len(due))
+                results.save_check(keys[digest, part], asdict(found))
+            on_progress(len(checks) + len(due) - len(keys), len(due))
 
         on_progress(0, len(due))
         for part in parts:
-            if paths := [path for wanted, path in waiting if wanted == part]:
+            if waiting := [paths[digest] for digest, wanted in due if wanted == part]:
                 run: Any = check.check_many if part == "code" else check.check_tests_many
                 on_report = partial(keep, part)
-                run(self.assignment, paths, jobs=self.jobs, on_report=on_report, **self.options)
-        checks = {job: found for job, key in keys.items() if (found := known[key])}
-        return checks, len({folder for (folder, _), key in keys.items() if key in due})
+                run(self.assignment, waiting, jobs=self.jobs, on_report=on_report, **self.options)
+        return checks, len({attempt.folder for attempt in attempts if attempt.digest in digests})
 
 
 def _load(results: ResultsFolder, key: str) -> Check | None:
     """The saved check, unless a package that it lacked has been installed since."""
     try:
-        saved = Check(**results.load_check(key))
+        saved = _SAVED.validate_python(results.load_check(key))
         return None if any(map(find_spec, saved.missing_packages)) else saved
-    except (TypeError, ImportError, ValueError):
+    except (ImportError, ValueError):
         return None
+
+
+def _facts(submissions: Submissions, attempt: Attempt) -> dict[str, Any]:
+    """What is read from the code without running it."""
+    texts = sources(submissions.read(attempt))
+    is_empty = not any(map(str.strip, texts.values()))
+    return {"shape": shape_of(texts.values()), "empty_files": list(map(str, texts)) * is_empty}
 
 
 def _summary(report: Report | TestsReport) -> Check:
     try:
+        review, is_verdict = list(report.review), not report.error
         if isinstance(report, TestsReport):
-            html = replace(report, submission="Your tests")._repr_html_()
-            return Check(report.score, [], [], list(report.review), html, not report.error)
-        rules = [{**asdict(rule), "status": report.status[rule.name]} for rule in report.rules]
-        notes, review = list(report.notes), list(report.review)
+            shown = Finding("", replace(report, submission="Your tests")._repr_html_())
+            return Check(report.score, [], [shown], [], review, is_verdict)
+        rules = [Outcome(**asdict(rule), status=report.status[rule.name]) for rule in report.rules]
+        findings = [
+            Finding(
+                it.rule, faults_html(replace(report, faults=(it,))), it.file, it.line, it.source
+            )
+            for it in report.faults
+        ]
         if review and (first := next(iter(report.faults), None)):
             review.append(f"The first fault is {first.rule} (got {first.got}).")
-        html, lacking = faults_html(report), list(report.missing_packages)
-        return Check(report.score, rules, notes, review, html, not report.error, lacking)
+        notes, lacking = list(report.notes), list(report.missing_packages)
+        return Check(report.score, rules, findings, notes, review, is_verdict, lacking)
     except Exception as error:
         return Check(0, review=[f"plyground failed to report this: {error!r}"], is_verdict=False)

@@ -18,6 +18,7 @@ from plyground.check.submission import (
     MAX_FILES,
     Files,
     is_clutter,
+    is_work,
     member_path,
     read_file,
     unzip,
@@ -35,6 +36,13 @@ class Download(ABC):
 
     def is_folder(self, entry: str) -> bool:
         return PurePosixPath(entry) not in self.entries[entry]
+
+    def is_work(self, entry: str) -> bool:
+        return self.is_folder(entry) or is_work(PurePosixPath(entry))
+
+    def files_inside(self, folder: str) -> Files:
+        files = self.entries[folder].items()
+        return {PurePosixPath(*path.parts[1:] or path.parts): read for path, read in files}
 
     def text(self, entry: str) -> str:
         """An outermost file, which may be larger than a student's."""

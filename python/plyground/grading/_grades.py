@@ -1,4 +1,4 @@
-"""Turns checks and overrides into grades."""
+"""What `grade` returns."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, overload
 
-from plyground.check.reports import points_for
-from plyground.grading._checks import Check
-from plyground.grading._export import PLAIN
-from plyground.grading._matching import Match
-from plyground.grading._overrides import Override
+from plyground.grading._attempts import PLAIN
+
+Status = Literal["graded", "missing", "review", "excused"]
 
 
 @dataclass(frozen=True)
@@ -22,17 +20,19 @@ class Grade:
     score: float | None
     """From 0 to 1, and None if nothing was sent or plyground could not check it."""
     late: bool
-    status: Literal["graded", "missing", "review"]
+    status: Status
     feedback: str | None
     """The page's path within the results folder."""
     points: float | None
-    """What the grade book gets."""
+    """What the grade book gets, once the student is not under review."""
     review: tuple[str, ...] = ()
     """Why a person should look."""
+    same_code: tuple[str, ...] = ()
+    """The ids of the other students whose code is the same but for names, comments and layout."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `plyground grade --json` prints for this student."""
-        return {**asdict(self), "review": list(self.review)}
+        return {**asdict(self), "review": list(self.review), "same_code": list(self.same_code)}
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,14 @@ class Grades(Sequence[Grade]):
 
     grades: tuple[Grade, ...]
     export: str
-    """What the export was taken for: Canvas, Gradescope, Moodle, Blackboard or plain."""
+    """What it was taken for: Canvas, Gradescope, Moodle, Blackboard, Brightspace or plain."""
     points: float
     """Full marks."""
     checked: int
     """How many submissions this run had to check."""
     warnings: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    """What is worth knowing and needs no action, such as who was matched by name."""
 
     @property
     def kind(self) -> str:
@@ -63,56 +65,3 @@ class Grades(Sequence[Grade]):
 
     def __len__(self) -> int:
         return len(self.grades)
-
-
-@dataclass
-class Marking:
-    """All that one student's grade rests on."""
-
-    match: Match
-    overrides: list[Override]
-    code: Check | None
-    tests: Check | None
-    tests_share: float
-
-    @property
-    def total(self) -> Override | None:
-        return next((override for override in self.overrides if override.rule is None), None)
-
-    @property
-    def rules(self) -> list[dict[str, Any]]:
-        """Each rule's name, description, weight and status, after the overrides."""
-        ruled = {o.rule: "passed" if o.share else "failed" for o in self.overrides}
-        rules = self.code.rules if self.code else []
-        return [{**rule, "status": ruled.get(rule["name"], rule["status"])} for rule in rules]
-
-    @property
-    def code_score(self) -> float:
-        earned = sum(rule["weight"] for rule in self.rules if rule["status"] == "passed")
-        return float(earned and earned / sum(rule["weight"] for rule in self.rules))
-
-    @property
-    def checked_score(self) -> float | None:
-        """The score before any override of the whole."""
-        if not self.code or not all(check.is_verdict for check in self._checks):
-            return None
-        tests = self.tests.score if self.tests else 0
-        return self.code_score + self.tests_share * (tests - self.code_score)
-
-    def grade(self, points: float, late: bool, feedback: str) -> Grade:
-        match, score = self.match, self.checked_score
-        review = [reason for check in self._checks for reason in check.review]
-        review += match.work.doubts if match.work and score != 1 else []
-        review = list(dict.fromkeys([*match.doubts, *review]))
-        if self.total:
-            # Work that matches nobody is still not in the grade book.
-            score, review = self.total.share, [] if match.student else match.doubts
-        has_page = self.code or self.total
-        status: Any = "review" if review else "graded" if has_page else "missing"
-        earned = None if score is None else points_for(score, points)
-        page = feedback if has_page else None
-        return Grade(match.name, match.id, score, late, status, page, earned, tuple(review))
-
-    @property
-    def _checks(self) -> list[Check]:
-        return [check for check in (self.code, self.tests) if check]

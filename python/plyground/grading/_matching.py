@@ -1,138 +1,236 @@
-"""Finds the roster's row for each person in an export, and never guesses between two."""
+"""Finds the roster's row for each sender, and never guesses between two."""
 
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
 
-from plyground.grading._export import PLAIN
-from plyground.grading._roster import Roster, Student
-from plyground.grading._work import Person, Work
+from plyground.grading._attempts import PLAIN
+from plyground.grading._people import Id, Kind, as_number, may_be_one_name, spellings
+from plyground.grading._roster import Row
+from plyground.grading._senders import Sender
 
-# These systems' ids are their own row numbers, which another system's may equal by chance.
-_OWN_IDS = ("Canvas", "Moodle")
+_TYPED: tuple[Kind, ...] = ("school", "login", "github", "email", "unknown")
+# The roster's kinds in which an id of each kind is proof.
+_PROOF: dict[Kind, tuple[Kind, ...]] = {
+    "Canvas": ("Canvas",),
+    "school": ("school", "unknown"),
+    "login": ("login", "unknown"),
+    "email": ("email",),
+    "unknown": (*_TYPED, "Canvas"),
+}
+# And those in which it counts only if the names agree. Moodle's number may be a group's.
+_HINT: dict[Kind, tuple[Kind, ...]] = {"Canvas": ("unknown",), "Moodle": ("Moodle",)}
+_HINT |= dict.fromkeys(_TYPED, _TYPED)
 
 
-@dataclass
-class Match:
-    """One line of the results: someone in the export, in the roster, or in both."""
+@dataclass(eq=False)
+class Student:
+    """One line of the results: somebody in the downloads, in the roster, or in both."""
 
-    person: Person | None
-    work: Work | None
-    student: Student | None = None
+    name: str
+    id: str
+    """No two students have the same."""
+    row: Row | None = None
+    senders: list[Sender] = field(default_factory=list)
+    group: Sender | None = None
+    """The Moodle group that sent the work."""
+    is_matched_by_name: bool = False
     doubts: list[str] = field(default_factory=list)
-
-    @property
-    def name(self) -> str:
-        is_named = self.student and (self.student.name != self.student.id or not self.person)
-        known = self.student if is_named else self.person
-        return known.name if known else ""
-
-    @property
-    def id(self) -> str:
-        ids = [known.id for known in (self.student, self.person) if known]
-        # A spreadsheet may have dropped the roster's leading zeros.
-        return max(ids, key=len) if _loose(ids[0]) == _loose(ids[-1]) else ids[0]
+    """Why the work may be somebody else's."""
+    unmatched: str = ""
+    """Why the work has no row in the roster."""
 
 
-_Keys = tuple[Callable[[Person], Iterable[str]], Callable[[Student], Iterable[str]]]
+class _Found(NamedTuple):
+    rows: Sequence[Row] = ()
+    doubt: str = ""
+    by_name: bool = False
+    is_group: bool = False
 
 
-def match(system: str, works: Sequence[Work], roster: Roster | None) -> list[Match]:
-    """In the roster's order, followed by the work that matches nobody."""
-    if roster is None:
-        matches = [Match(person, work) for work in works for person in work.people]
-        return sorted(matches, key=lambda match: (match.name.casefold(), match.id))
-    matches = [Match(person, work) for work in works for person in _people(system, work, roster)]
-    taken: dict[str, Match] = {}
-    for keys in _ways(system, roster):
-        for found, student in _pairs(matches, roster, *keys):
-            if rival := taken.get(student.id):
-                assert found.person
-                doubt = f"{found.person.name} in the export may be this student's work too."
-                rival.doubts += [] if doubt in rival.doubts else [doubt]
-                continue
-            found.student, taken[student.id] = student, found
-            if keys is _BY_NAME and system != PLAIN:
-                found.doubts.append("Only the name matches the roster, and no id does.")
-    unmatched = [found for found in matches if not found.student]
-    for found in unmatched:
-        found.doubts.append("This work matches nobody in the roster, so it is not in grades.csv.")
-    students = {student.id: student for student in roster.students}.values()
-    return [taken.get(s.id) or Match(None, None, s) for s in students] + unmatched
+def match(senders: Sequence[Sender], rows: Sequence[Row] | None) -> list[Student]:
+    """In the roster's order and then the work that matches nobody, or with no roster, by name."""
+    students = _without_roster(senders) if rows is None else _with_roster(senders, rows)
+    taken: set[str] = set()
+    for student in students:
+        ids = (f"{student.id} ({n})" if n > 1 else student.id for n in count(1))
+        student.id = next(it for it in ids if as_number(it) not in taken)
+        taken.add(as_number(student.id))
+    return students
 
 
-def _people(system: str, work: Work, roster: Roster) -> list[Person]:
-    """Moodle names a group's folder by the group, whose number may also be some student's."""
-    if system == roster.system == "Moodle":
-        name = _letters(work.people[0].name)
-        members = [s for s in roster.students if s.group and _letters(s.group) == name]
-        return [Person(member.name, member.id) for member in members] or work.people
-    return work.people
+def _without_roster(senders: Sequence[Sender]) -> list[Student]:
+    """A learning system's senders stand in for the roster, for work that came by email."""
+    known = {Row(it.name, it.id, tuple(it.ids)): it for it in senders if it.system != PLAIN}
+    students = _with_roster([it for it in senders if it.system == PLAIN], list(known))
+    for student in students:
+        if student.row:
+            student.senders.insert(0, known[student.row])
+        student.row, student.unmatched = None, ""
+    return sorted(students, key=lambda it: (it.name.casefold(), it.id, it.senders[0].system))
 
 
-def _ways(system: str, roster: Roster) -> Iterator[_Keys]:
-    """Pairs of functions whose keys must meet, the surest first."""
-    for form in (str, str.casefold, _loose):
-        if system == roster.system != PLAIN:
-            yield _by_id(form, lambda student: student.id)
-        elif system not in _OWN_IDS or roster.system == PLAIN:
-            for column in range(len(roster.students[0].keys) if roster.students else 0):
-                yield _by_id(form, lambda student, n=column: student.keys[n])  # type: ignore[misc]
-            yield _by_id(form, lambda student: student.id)
-    if system == PLAIN or system != roster.system:
-        if system not in _OWN_IDS:
-            yield _by_id(str.casefold, _mailbox)
-        yield _BY_NAME
+def _with_roster(senders: Sequence[Sender], rows: Sequence[Row]) -> list[Student]:
+    matcher = _Matcher(senders, rows)
+    found = {sender: matcher.find(sender) for sender in senders}
+    claimed = {row for it in found.values() if not it.doubt for row in it.rows}
+    students = {row: Student(row.name, row.id, row) for row in rows}
+    unmatched = []
+    for sender, (own, doubt, by_name, is_group) in found.items():
+        if doubt and claimed.intersection(own):
+            own, doubt = [], f"{_either(own)} has sent other work."
+        if not own:
+            reason = f"This work matches nobody in the roster, so it is not in grades.csv. {doubt}"
+            unmatched.append(
+                Student(sender.name, sender.id, None, [sender], unmatched=reason.strip())
+            )
+        for student in map(students.__getitem__, own):
+            student.senders.append(sender)
+            student.group = sender if is_group else student.group
+            student.is_matched_by_name |= by_name
+            student.doubts += [doubt] if doubt else []
+            if student.name == student.id:
+                student.name = sender.real_name or student.name
+            # A spreadsheet may have dropped the roster's leading zeros.
+            if as_number(sender.id) == student.id:
+                student.id = sender.id
+    return [*students.values(), *sorted(unmatched, key=lambda it: (it.name.casefold(), it.id))]
 
 
-def _by_id(form: Callable[[str], str], key: Callable[[Student], str]) -> _Keys:
-    return (lambda person: map(form, (person.id, *person.aliases))), lambda s: [form(key(s))]
+class _Matcher:
+    def __init__(self, senders: Sequence[Sender], rows: Sequence[Row]) -> None:
+        self._kinds = {it.kind for row in rows for it in row.ids}
+        self._rows: dict[tuple[str, str], set[Row]] = defaultdict(set)
+        for row in rows:
+            keys: list[tuple[str, str]] = [*row.ids]
+            keys += [(f"loose {kind}", _loose(value)) for kind, value in row.ids]
+            keys += [("mailbox", _mailbox(it)) for it in row.ids if it.kind == "email"]
+            keys += [("name", name) for name in spellings(row.name)]
+            keys += [("group", _as_file_name(group)) for group in row.groups]
+            for key in keys:
+                self._rows[key].add(row)
+        self._prefix, self._sharers = self._shared_prefix(senders)
+        # Two plain folders for one row are two attempts, between which the instructor chooses.
+        named = [sender for sender in senders if sender.system != PLAIN]
+        self._claims = Counter((it.system, row) for it in named for row in self._named(it))
+        self._groups = Counter(_as_file_name(it.name) for it in named if it.system == "Moodle")
+
+    def find(self, sender: Sender) -> _Found:
+        found = self._find(sender)
+        if found.rows and self._sharers == 1 and self._bare_name(sender) != sender.name:
+            return _Found(found.rows, f"Only the end of the name {sender.name} matches the roster.")
+        return found
+
+    def _find(self, sender: Sender) -> _Found:
+        named = self._named(sender)
+        hinted = {row for it in self._ids(sender) for row in self._hinted(it)}
+        if sender.system == "Moodle" and not hinted & named:
+            group = _as_file_name(sender.name)
+            if members := self._rows.get(("group", group)):
+                if self._groups[group] > 1:
+                    return _Found(doubt="Two groups have this name.")
+                return _Found(list(members), is_group=True)
+
+        proofs = [self._with(it.value, _PROOF.get(it.kind, ())) for it in self._ids(sender)]
+        if proven := {row for rows in proofs if len(rows) == 1 for row in rows}:
+            if len(named) == 1 and not any(_agrees(sender, row) for row in proven):
+                proven |= named
+            if len(proven) > 1:
+                return _Found(doubt=f"Its ids and name point to {_either(proven)}.")
+            return _Found(list(proven))
+        if len(agreeing := [row for row in hinted if _agrees(sender, row)]) == 1:
+            return _Found(agreeing)
+        if named:
+            return self._by_name(sender, named)
+        if len(hinted) == 1 and sender.system != "Moodle":
+            return _Found(
+                list(hinted), f"It was sent as {sender.name}, and only a similar id matches."
+            )
+        shared = hinted.union(*proofs)
+        return _Found(doubt=f"{_either(shared)} has such an id." if shared else "")
+
+    def _by_name(self, sender: Sender, named: set[Row]) -> _Found:
+        row, *others = named
+        if others:
+            return _Found(doubt=f"It could be {_either(named)}.")
+        if self._claims[sender.system, row] > 1:
+            return _Found(doubt=f"Several senders are called {row.name}.")
+        if any(it.kind == sender.system for it in row.ids):
+            return _Found(doubt=f"{row.name} has another number in {sender.system}.")
+        kinds = {kind for it in sender.ids for kind in _PROOF.get(it.kind, ())}
+        if sender.system != PLAIN and kinds & self._kinds:
+            return _Found([row], "Only the name matches the roster, and no id does.")
+        return _Found([row], by_name=True)
+
+    def _ids(self, sender: Sender) -> list[Id]:
+        return [Id("unknown", self._bare_name(sender))] if sender.system == PLAIN else sender.ids
+
+    def _bare_name(self, sender: Sender) -> str:
+        is_whole = sender.system != PLAIN or self._is_known(sender.name)
+        return sender.name if is_whole else sender.name.removeprefix(self._prefix)
+
+    def _is_known(self, label: str) -> bool:
+        keys = [("mailbox", label.casefold()), *(("name", it) for it in spellings(label))]
+        return bool(self._with(label, _PROOF["unknown"])) or any(key in self._rows for key in keys)
+
+    def _named(self, sender: Sender) -> set[Row]:
+        """Brightspace and Google Classroom put a group, an id or a title beside the name."""
+        names = [whole := self._bare_name(sender)]
+        if sender.system in (PLAIN, "Brightspace"):
+            names += [re.sub(r" \w?\d{4,}$", "", part) for part in whole.split(" - ")]
+        keys = [("name", spelling) for name in names for spelling in spellings(name)]
+        return {row for key in keys for row in self._rows.get(key, ())}
+
+    def _hinted(self, identity: Id) -> set[Row]:
+        kinds = _HINT.get(identity.kind, ())
+        if identity.kind == "email":
+            return self._with(_mailbox(identity), kinds)
+        mailboxes = self._rows.get(("mailbox", identity.value.casefold()), set())
+        return self._with(identity.value, kinds) | (mailboxes if "email" in kinds else set())
+
+    def _with(self, value: str, kinds: Collection[Kind]) -> set[Row]:
+        """The rows that have this id, or else one that a spreadsheet could have made of it."""
+        exact = {row for kind in kinds for row in self._rows.get((kind, value), ())}
+        loose = (self._rows.get((f"loose {kind}", _loose(value)), set()) for kind in kinds)
+        return exact or set().union(*loose)
+
+    def _shared_prefix(self, senders: Sequence[Sender]) -> tuple[str, int]:
+        """The title that GitHub Classroom puts before each user's name, and how many have it."""
+        names = [sender.name for sender in senders if sender.system == PLAIN]
+
+        def matches(prefix: str) -> int:
+            rests = [name.removeprefix(prefix) for name in names if name.startswith(prefix)]
+            return sum(map(self._is_known, rests))
+
+        starts = Counter(name[: it.end()] for name in names for it in re.finditer("-", name))
+        prefix = max(["", *sorted(starts, key=lambda it: (len(it), it))], key=matches)
+        return prefix, starts[prefix]
 
 
-def _pairs(
-    matches: Sequence[Match],
-    roster: Roster,
-    person_keys: Callable[[Person], Iterable[str]],
-    student_keys: Callable[[Student], Iterable[str]],
-) -> Iterator[tuple[Match, Student]]:
-    index: dict[str, dict[str, Student]] = defaultdict(dict)
-    for student in roster.students:
-        for key in filter(None, student_keys(student)):
-            index[key][student.id] = student
-    for found in matches:
-        if found.person and not found.student:
-            hits = next(filter(None, map(index.get, person_keys(found.person))), {})
-            if len(hits) == 1:
-                yield found, next(iter(hits.values()))
+def _agrees(sender: Sender, row: Row) -> bool:
+    has_name = not any(row.name == it.value for it in row.ids)
+    return may_be_one_name(sender.real_name, row.name if has_name else "")
 
 
-def _loose(identity: str) -> str:
-    """As a spreadsheet leaves an id that it takes for a number."""
-    match = re.fullmatch(r"0*(\d+|\d{1,3}(?:[,. \xa0]\d{3})+)(?:[.,]00?)?", identity)
-    return re.sub(r"\D", "", match[1]) if match else identity.casefold()
+def _either(rows: Iterable[Row]) -> str:
+    return " or ".join(
+        sorted(f"{it.name} ({it.id})" if it.name not in it.id else it.id for it in rows)
+    )
 
 
-def _mailbox(student: Student) -> str:
-    return next((key.partition("@")[0] for key in student.keys if "@" in key), "")
+def _loose(value: str) -> str:
+    return as_number(value).casefold()
 
 
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
+def _mailbox(address: Id) -> str:
+    return address.value.partition("@")[0].casefold()
 
 
-def _spellings(name: str) -> list[str]:
-    """The letters of a name, with the family name first and last."""
-    last, comma, first = name.partition(",")
-    if not comma:
-        first, _, last = name.rpartition(" ")
-    return [_letters(first + last), _letters(last + first)]
-
-
-_BY_NAME: _Keys = (
-    lambda person: [_letters(name) for name in (person.name, *person.aliases)],
-    lambda student: _spellings(student.name),
-)
+def _as_file_name(group: str) -> str:
+    """Moodle drops from a group's name what a file's name cannot hold."""
+    return " ".join(re.sub(r"""[&<>"`|':\\/*?]""", "", group).replace("_", " ").casefold().split())

@@ -1,16 +1,26 @@
-"""The instructor's own decisions, which stand above the checker's."""
+"""Reads overrides.toml: the instructor's own decisions, which stand above the checker's."""
 
 from __future__ import annotations
 
-import math
+import re
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from plyground._deadline import read_deadline
 from plyground._user_text import read_typed_text
-from plyground.grading._matching import Match
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -22,111 +32,204 @@ TEMPLATE = """\
 # Copy an example without its # signs. `student` is an id or a name, as index.html shows it.
 # The student's feedback shows the reason.
 
-# One rule, which is passed (true) or not (false):
+# You have looked, and the checker's score may go into the grade book:
 #
 # [[override]]
 # student = "101"
-# rule = "loads"
-# passed = true
-# reason = "The misspelt file name was my fault."
+# accept = true
 
 # The whole grade, as `percent` or as `points`:
 #
 # [[override]]
 # student = "102"
 # percent = 90
-# reason = "One day late."
+# reason = "Shown to me in class."
+
+# Points on top of the checker's, or off them:
+#
+# [[override]]
+# student = "103"
+# add = -2
+# reason = "No docstrings."
+
+# One rule, which is passed (true) or not (false). The student "*" is the whole class:
+#
+# [[override]]
+# student = "*"
+# rule = "loads"
+# passed = true
+# reason = "The misspelt file name was my fault."
+
+# An extension, and the attempt that counts, as index.html numbers them:
+#
+# [[override]]
+# student = "104"
+# due = "2026-03-05 23:59"
+# attempt = 1
+
+# A student who has left the course. Their files are kept:
+#
+# [[override]]
+# student = "105"
+# drop = true
+
+# The percent of full marks that each started day of lateness costs:
+#
+# [late]
+# percent_per_day = 10
 """
-_KEYS = ("student", "rule", "passed", "percent", "points", "reason")
+EVERYONE = "*"
 _MAX_BYTES = 2**20
 
-
-@dataclass(frozen=True)
-class Override:
-    student: str
-    reason: str
-    rule: str | None
-    """None for the whole grade."""
-    share: float
-    """Of the rule or the whole, from 0 to 1."""
+_Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+_SWITCH = "true or false, without quotation marks"
 
 
-def read_overrides(path: Path, points: float) -> list[Override]:
+class _Table(BaseModel):
+    """Each field's description ends the sentence "... must be", for a wrong value."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
+
+
+class Override(_Table):
+    student: _Text = Field(description='an id or a name, as in student = "101"')
+    reason: _Text | None = Field(None, description="a sentence between quotation marks")
+    rule: _Text | None = Field(None, description="a rule's name between quotation marks")
+    passed: bool | None = Field(None, description=_SWITCH)
+    percent: float | None = Field(None, ge=0, le=100, description="a number from 0 to 100")
+    points: float | None = Field(None, ge=0, description="a number from 0 to full marks")
+    add: float | None = Field(None, description="a number of points, as in add = -2")
+    accept: bool = Field(False, description=_SWITCH)
+    drop: bool = Field(False, description=_SWITCH)
+    attempt: int | None = Field(None, ge=1, description="its number in index.html, such as 2")
+    due: datetime | None = Field(None, description='a time, as in due = "2026-03-05 23:59"')
+
+    @property
+    def is_total(self) -> bool:
+        return self.percent is not None or self.points is not None
+
+    @property
+    def changes_points(self) -> bool:
+        return self.is_total or self.add is not None or self.rule is not None
+
+    @property
+    def is_about_work(self) -> bool:
+        """Whether it holds only for the work that the instructor saw."""
+        decides = self.changes_points or self.accept or self.attempt is not None
+        return decides and self.student != EVERYONE
+
+    @field_validator("student", mode="before")
+    @classmethod
+    def _number_as_text(cls, value: object) -> object:
+        return str(value) if type(value) is int else value
+
+    @field_validator("due", mode="before")
+    @classmethod
+    def _time(cls, value: object) -> object:
+        """TOML has dates and times of its own, too."""
+        text = value.isoformat() if isinstance(value, date) else value
+        return (isinstance(text, str) and read_deadline(text)) or value
+
+    @model_validator(mode="after")
+    def _makes_sense(self, info: ValidationInfo) -> Override:
+        full = (info.context or {})["points"]
+        has_total_and_more = self.is_total and (self.add is not None or self.accept or self.rule)
+        for is_wrong, problem in (
+            (
+                (self.rule is None) != (self.passed is None),
+                'needs passed = true or passed = false together with a rule, as in rule = "loads"',
+            ),
+            (
+                self.model_fields_set <= {"student", "reason"},
+                "needs one of accept, percent, points, add, rule, attempt, due and drop",
+            ),
+            (
+                has_total_and_more or None not in (self.percent, self.points),
+                "sets the whole grade, so it takes one of percent and points, and no add, accept "
+                "or rule",
+            ),
+            ((self.points or 0) > full, f"must have points from 0 to {full:g}"),
+            (abs(self.add or 0) > full, f"must have add from {-full:g} to {full:g}"),
+            (
+                self.changes_points and not self.reason,
+                'must give a reason for the student to read, as in reason = "No docstrings."',
+            ),
+            (
+                self.student == EVERYONE
+                and (self.is_total or self.accept or self.drop or self.attempt),
+                "is for the whole class, so it may have only a rule, add or due",
+            ),
+        ):
+            if is_wrong:
+                raise ValueError(problem)
+        return self
+
+
+class Late(_Table):
+    percent_per_day: float = Field(ge=0, le=100, description="a number from 0 to 100")
+
+
+class Overrides(_Table):
+    late: Late = Late(percent_per_day=0)
+    override: list[Override] = []
+
+    @property
+    def warnings(self) -> list[str]:
+        percents = [
+            (f"percent = {it.percent} for {it.student}", it.percent) for it in self.override
+        ]
+        percents += [(f"percent_per_day = {self.late.percent_per_day}", self.late.percent_per_day)]
+        return [
+            f"{words} is at most one in a hundred. For {percent:.0%}, write {100 * percent:g}."
+            for words, percent in percents
+            if percent and percent < 1
+        ]
+
+
+def read_overrides(path: Path, points: float) -> Overrides:
     if not path.exists():
-        return []
+        return Overrides()
+    text = ""
     try:
-        document = tomllib.loads(read_typed_text(path, _MAX_BYTES))
-        entries = document.pop("override", [])
-        if document or not isinstance(entries, list):
-            raise ValueError("begin each override with a line that says [[override]]")
-        return [_override(number, entry, points) for number, entry in enumerate(entries, 1)]
+        text = read_typed_text(path, _MAX_BYTES)
+        return Overrides.model_validate(tomllib.loads(text), context={"points": points})
     except tomllib.TOMLDecodeError as error:
-        raise ValueError(
-            f'{path}: {error}. Put text between straight quotation marks, as in student = "007"'
-        ) from None
-    except ValueError as error:
+        raise ValueError(f"{path}: {error}. {_advice(text, str(error))}") from None
+    except ValidationError as error:
+        # A misspelt key also leaves the right one missing.
+        first = min(error.errors(), key=lambda it: it["type"] != "extra_forbidden")
+        raise ValueError(f"{path}: {_explained(first)}") from None
+    except (ValueError, RecursionError) as error:
         raise ValueError(f"{path}: {error}") from None
 
 
-def assign(
-    overrides: Sequence[Override], matches: Sequence[Match], path: Path
-) -> tuple[list[list[Override]], list[str]]:
-    """Each match's overrides, and a warning for each override that is nobody's."""
-    own: list[list[Override]] = [[] for _ in matches]
-    warnings = []
-    for override in overrides:
-        found = _owners(override.student, matches)
-        if len(found) > 1:
-            ids = " or ".join(f'"{matches[n].id}"' for n in found)
-            raise ValueError(f"{path}: several students are {override.student}; write {ids}")
-        if not found:
-            warnings.append(
-                f"The override for {override.student} in {path.name} was NOT applied, as no "
-                "student has that id or name."
+def _advice(text: str, error: str) -> str:
+    at = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(at[1]) - 1] if at else text.rstrip().rpartition("\n")[2]
+    if re.search(r"=\s*(true|false|yes|no)\b", line, re.IGNORECASE) and "Invalid value" in error:
+        return "Write true or false, in small letters"
+    if re.search(r"=\s*[-+]?\d+(,\d+|\s*%)", line):
+        return "Write a number with a decimal point and no % sign, as in percent = 87.5"
+    if "Cannot" in error:
+        return "Begin each override with a line that says [[override]]"
+    return 'Put text between straight quotation marks, as in student = "007"'
+
+
+def _explained(error: Any) -> str:
+    match error["loc"]:
+        case ("override", int(index), *keys) if error["type"] != "model_type":
+            subject, fields = f"override {index + 1}", Override.model_fields
+        case ("late", *keys) if keys:
+            subject, fields = "[late]", Late.model_fields
+        case _:
+            return (
+                "begin each override with a line that says [[override]], and the penalty with one "
+                "that says [late]"
             )
-        elif any(other.rule == override.rule for other in own[found[0]]):
-            what = override.rule or "the whole grade"
-            raise ValueError(f"{path}: {override.student} has two overrides of {what}; remove one")
-        else:
-            own[found[0]].append(override)
-    return own, warnings
-
-
-def _owners(student: str, matches: Sequence[Match]) -> list[int]:
-    # An override written before there was a roster names the student as the export does.
-    for keys in (
-        lambda match: [match.id],
-        lambda match: [match.person.id] if match.person else [],
-        lambda match: [match.name, match.person.name if match.person else ""],
-    ):
-        wanted = student.casefold()
-        found = [n for n, match in enumerate(matches) if wanted in map(str.casefold, keys(match))]
-        if found:
-            return found
-    return []
-
-
-def _override(number: int, entry: Any, points: float) -> Override:
-    def wrong(problem: str) -> ValueError:
-        return ValueError(f"override {number} {problem}")
-
-    if not isinstance(entry, dict):
-        raise wrong("must begin with a line that says [[override]]")
-    if unknown := [key for key in entry if key not in _KEYS]:
-        raise wrong(f"has {unknown[0]!r}, which is none of {', '.join(_KEYS)}")
-    student, reason, rule = entry.get("student"), entry.get("reason"), entry.get("rule")
-    if type(student) not in (str, int) or not str(student).strip():
-        raise wrong('must name a student, as in student = "101"')
-    if not isinstance(reason, str) or not reason.strip():
-        raise wrong('must give a reason for the student to read, as in reason = "One day late."')
-    values = [key for key in ("passed", "percent", "points") if key in entry]
-    if rule is not None:
-        if values != ["passed"] or type(entry["passed"]) is not bool:
-            raise wrong("names a rule, so it needs passed = true or passed = false, and no number")
-        return Override(str(student).strip(), reason, str(rule).strip(), float(entry["passed"]))
-    if values not in (["percent"], ["points"]):
-        raise wrong("needs a rule, or else one of percent and points")
-    value, most = entry[values[0]], 100 if values == ["percent"] else points
-    if type(value) not in (int, float) or not (math.isfinite(value) and 0 <= value <= most):
-        raise wrong(f"must have {values[0]} from 0 to {most:g}, not {value!r}")
-    return Override(str(student).strip(), reason, None, value / most)
+    if not keys:
+        return f"{subject} {error['ctx']['error']}"
+    if (key := keys[0]) not in fields:
+        return f"{subject} has {key!r}, which is none of {', '.join(fields)}"
+    if error["type"] == "missing":
+        return f"{subject} needs {key}, which must be {fields[key].description}"
+    return f"in {subject}, {key} must be {fields[key].description}, not {error['input']!r}"

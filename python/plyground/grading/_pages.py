@@ -1,71 +1,151 @@
-"""Writes what people read and import: the pages, the zip of feedback and the grade book."""
+"""Writes what people read: the index, each student's pages, and the zip of feedback."""
 
 from __future__ import annotations
 
 import io
 import statistics
-import tempfile
 import zipfile
-from collections import Counter
-from collections.abc import Sequence
-from functools import cache, partial
-from pathlib import Path
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from plyground._user_text import printable, printable_lines, write_spreadsheet
+from plyground._user_text import printable, printable_lines
 from plyground.check.reports import percent
-from plyground.check.submission import Unreadable, is_python, read_source
-from plyground.grading._grades import Grades, Marking
+from plyground.grading import _upload as upload
+from plyground.grading._checks import Finding
+from plyground.grading._files import Names, sources, stem_for
+from plyground.grading._grades import Grade, Grades
+from plyground.grading._marking import Marking, Scheme
+from plyground.grading._notices import same_code
+from plyground.grading._record import Contents
 from plyground.grading._results import PAGE_MARK, ResultsFolder
 from plyground.grading._roster import Roster
-from plyground.grading._work import Work
+from plyground.grading._senders import Sender
+from plyground.grading._submissions import Submissions
+from plyground.grading._words import naming
 
-_TAKE_FEEDBACK = ("Canvas", "Moodle")
 _MOST_CODE_CHARACTERS = 500_000
 
 
-def write_pages(
-    results: ResultsFolder,
-    grades: Grades,
-    markings: Sequence[Marking],
-    roster: Roster | None,
-    column: str | None,
-) -> set[str]:
-    """Write them all, and return the paths of the students' pages."""
+class _Line(NamedTuple):
+    text: str
+    rules: list[str]
+    """Those whose fault is here."""
 
-    def render(name: str, **shown: object) -> str:
-        template = _templates().get_template(name)
-        return template.render(shown, assignment=results.assignment, points=grades.points)
 
-    pages, rows = set(), []
-    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
-        for grade, marking in zip(grades, markings, strict=True):
-            work = marking.match.work
-            code = f"code/{work.folder}.html" if work and marking.code else None
-            if work and code and code not in pages:
-                results.write(code, render("code.html", work=work, files=_sources(results, work)))
-                pages.add(code)
-            if grade.feedback:
-                page = render("feedback.html", grade=grade, marking=marking, work=work)
-                results.write(grade.feedback, page)
-                pages.add(grade.feedback)
-                entry = zipfile.ZipInfo(grade.feedback.removeprefix("feedback/"))
-                archive.writestr(entry, page.encode("utf-8", "replace"), zipfile.ZIP_DEFLATED)
-            broken = [rule["name"] for rule in marking.rules if rule["status"] == "failed"]
-            rows.append({"grade": grade, "marking": marking, "code": code, "broken": broken})
-    if grades.export in _TAKE_FEEDBACK:
-        results.write("feedback.zip", packed.getvalue())
-    else:
-        (results.path / "feedback.zip").unlink(missing_ok=True)
-    index = {"grades": grades, "rows": rows, "roster": roster, **_overview(grades, markings)}
-    results.write("index.html", render("index.html", **index))
-    book = _filled(roster, grades, markings) if roster else _own_book(grades, markings, column)
-    results.write("grades.csv", book)
-    return pages
+class Pages:
+    def __init__(
+        self,
+        results: ResultsFolder,
+        markings: Sequence[Marking],
+        scheme: Scheme,
+        roster: Roster | None,
+    ) -> None:
+        self._results, self._markings = results, markings
+        self._scheme, self._roster = scheme, roster
+        has_groups = any(marking.student.group for marking in markings)
+        self._uploads = {
+            it: upload.upload_name(it.student, has_roster=bool(roster), has_groups=has_groups)
+            for it in markings
+        }
+        self.feedback: dict[Marking, str] = {}
+        """The page of each student who has one."""
+        names = Names()
+        for marking in markings:
+            if marking.code or marking.decisions.total:
+                stem = self._uploads[marking] or stem_for(marking.student.name, marking.student.id)
+                self.feedback[marking] = f"feedback/{next(names.unused(stem))}.html"
+
+    def write_for_students(self, grades: Sequence[Grade]) -> list[str]:
+        """Write the feedback, its zip and the code, and say whom the zip leaves out."""
+        graded = {
+            it: grade for it, grade in zip(self._markings, grades, strict=True) if grade.feedback
+        }
+        by_folder: dict[str, dict[Marking, Grade]] = defaultdict(dict)
+        pages = {}
+        for marking, grade in graded.items():
+            pages[marking] = self._render("feedback.html", grade=grade, marking=marking)
+            self._results.write(self.feedback[marking], pages[marking])
+            if marking.folder:
+                by_folder[marking.folder][marking] = grade
+        code = [self._write_code(owners) for owners in by_folder.values()]
+        self._results.remove_other_pages([*self.feedback.values(), *code])
+        if not any(it.system in upload.SYSTEMS for it in self._results.record.attempts):
+            return []
+        left_out = self._write_zip(graded, pages)
+        return naming(
+            "Not in feedback.zip, as the upload has no place for their own page",
+            (marking.student.name for marking in left_out),
+            "Send them their pages from feedback/.",
+        )
+
+    def write_index(self, grades: Grades) -> None:
+        rows = {
+            it: {"grade": grade, "marking": it}
+            for it, grade in zip(self._markings, grades, strict=True)
+        }
+        page = self._render(
+            "index.html",
+            grades=grades,
+            rows=list(rows.values()),
+            alike=[[rows[marking] for marking in group] for group in same_code(self._markings)],
+            roster=self._roster,
+            **_overview(grades, self._markings),
+        )
+        self._results.write("index.html", page)
+
+    def _write_code(self, owners: Mapping[Marking, Grade]) -> str:
+        first = next(iter(owners))
+        assert first.version
+        contents = Submissions(self._results).read(first.version.stored)
+        findings = [finding for marking in owners for finding in marking.findings]
+        files = _listing(contents, findings)
+        page = self._render("code.html", grades=owners.values(), version=first.version, files=files)
+        self._results.write(name := f"code/{first.folder}.html", page)
+        return name
+
+    def _write_zip(
+        self, graded: Mapping[Marking, Grade], pages: Mapping[Marking, str]
+    ) -> list[Marking]:
+        """Return those whom it leaves out."""
+        packed, left_out = {}, []
+        groups: dict[Sender, list[Marking]] = defaultdict(list)
+        for marking in graded:
+            if marking.student.group:
+                groups[marking.student.group].append(marking)
+            elif self._uploads[marking]:
+                packed[self.feedback[marking].removeprefix("feedback/")] = pages[marking]
+            else:
+                left_out.append(marking)
+        for group, members in groups.items():
+            # The members must not read each other's grades or reasons.
+            versions = {
+                self._render(
+                    "feedback.html", grade=replace(graded[it], student=group.name), marking=it
+                )
+                for it in members
+            }
+            if (name := upload.group_upload_name(group)) and len(versions) == 1:
+                packed[f"{name}.html"] = versions.pop()
+            else:
+                left_out += members
+        with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+            for name, page in packed.items():
+                content = page.encode("utf-8", "replace")
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+        self._results.write("feedback.zip", data.getvalue())
+        return left_out
+
+    def _render(self, name: str, **shown: object) -> str:
+        assignment, points = self._results.record.assignment, self._scheme.points
+        return _templates().get_template(name).render(shown, assignment=assignment, points=points)
 
 
 @cache
@@ -98,10 +178,10 @@ def _overview(grades: Grades, markings: Sequence[Marking]) -> dict[str, Any]:
         ("100%" if n == 10 else f"{n * 10} to {n * 10 + 9}%", tenths[n]) for n in range(10, -1, -1)
     ]
     broken = Counter(
-        (rule["name"], rule["description"])
+        (rule.name, rule.description)
         for marking in markings
         for rule in marking.rules
-        if rule["status"] == "failed"
+        if rule.status == "failed"
     )
     return {
         "mean": statistics.mean(scores) if scores else None,
@@ -111,39 +191,29 @@ def _overview(grades: Grades, markings: Sequence[Marking]) -> dict[str, Any]:
     }
 
 
-def _sources(results: ResultsFolder, work: Work) -> list[tuple[str, list[str] | None]]:
+def _listing(contents: Contents, findings: Sequence[Finding]) -> dict[str, list[_Line] | None]:
     """Each file's name, with its lines if it is Python and the page has room."""
-    files: list[tuple[str, list[str] | None]] = []
+    files: dict[str, list[_Line] | None] = dict.fromkeys(map(str, contents))
     room = _MOST_CODE_CHARACTERS
-    for name, data in results.read_copy(work).items():
-        try:
-            source = read_source({name: partial(bytes, data)}, name) if is_python(name) else None
-        except Unreadable:
-            source = None
-        room -= len(source or "")
-        lines = source.rstrip("\n").split("\n") if source is not None and room >= 0 else None
-        files.append((str(name), lines and list(map(printable_lines, lines))))
+    for name, source in sources(contents).items():
+        if (room := room - len(source)) >= 0:
+            lines = source.rstrip("\n").split("\n") if source.strip() else []
+            rules = _faulty_lines(name, lines, findings)
+            files[str(name)] = [
+                _Line(printable_lines(text), rules.get(number, []))
+                for number, text in enumerate(lines, 1)
+            ]
     return files
 
 
-def _filled(roster: Roster, grades: Grades, markings: Sequence[Marking]) -> bytes:
-    by_id = {
-        marking.match.student.id: grade.points
-        for grade, marking in zip(grades, markings, strict=True)
-        if marking.match.student and grade.points is not None
-    }
-    return roster.filled({s.line: by_id[s.id] for s in roster.students if s.id in by_id})
-
-
-def _own_book(grades: Grades, markings: Sequence[Marking], column: str | None) -> bytes:
-    names = list(dict.fromkeys(rule["name"] for marking in markings for rule in marking.rules))
-    rows: list[list[object]] = [
-        ["student", "id", column or "points", "late", "status", *names, "feedback", "review"]
-    ]
-    for grade, marking in zip(grades, markings, strict=True):
-        status = {rule["name"]: rule["status"] for rule in marking.rules}
-        start = [grade.student, grade.id, grade.points, "late" * grade.late, grade.status]
-        rows.append([*start, *map(status.get, names), grade.feedback, " ".join(grade.review)])
-    with tempfile.TemporaryDirectory() as scratch:
-        write_spreadsheet(path := Path(scratch, "grades.csv"), rows)
-        return path.read_bytes()
+def _faulty_lines(
+    name: PurePosixPath, lines: Sequence[str], findings: Sequence[Finding]
+) -> dict[int, list[str]]:
+    """A fault names no folder, so the line's text tells two files of one name apart."""
+    rules: dict[int, list[str]] = defaultdict(list)
+    for finding in dict.fromkeys(findings):
+        if finding.file == name.name and finding.line and finding.line <= len(lines):
+            start = (finding.source or "")[:20].strip()
+            if start in lines[finding.line - 1]:
+                rules[finding.line].append(finding.rule)
+    return rules

@@ -1,86 +1,69 @@
-"""The results folder: a copy of each submission, and each check as soon as it is known."""
+"""The results folder, which one run at a time may use, and in which a kill damages nothing."""
 
 from __future__ import annotations
 
-import hashlib
+import errno
 import json
-import os
 import shutil
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+import sqlite3
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import asdict
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
-from plyground.check.submission import (
-    MAX_TOTAL_BYTES,
-    Files,
-    Unreadable,
-    is_python,
-    open_zips,
-    walk,
-)
-from plyground.grading._overrides import TEMPLATE
-from plyground.grading._work import Person, Work
+from pydantic import TypeAdapter
 
-VERSION = 1
+from plyground.grading._files import folded, is_plain_name
+from plyground.grading._migration import from_version_1
+from plyground.grading._overrides import TEMPLATE
+from plyground.grading._record import VERSION, Contents, Record
+
 PAGE_MARK = '<meta name="generator" content="plyground grade">'
-_MANIFEST = "class.json"
-_WRITTEN = ("grades.csv", "index.html", "feedback", "feedback.zip", "code", "submissions", "checks")
+_RECORD = "class.json"
+_WRITTEN = (
+    *("grades.csv", "index.html", "feedback", "feedback.zip"),
+    *("code", "submissions", "originals", "checks"),
+)
 
 
 class ResultsFolder:
-    """Creating one only reads."""
+    """Creating one only reads. Write to it only while it is `locked`."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.overrides = path / "overrides.toml"
-        self.assignment = self.system = self.settings = ""
-        self.works: list[Work] = []
+    def __init__(self, path: Path, assignment: str) -> None:
         if path.exists() and not path.is_dir():
             raise ValueError(f"{path} is a file; name a folder for the results, such as results")
-        if (path / _MANIFEST).exists():
-            self._read_manifest()
-        elif taken := [name for name in _WRITTEN if (path / name).exists()]:
-            raise ValueError(
-                f"{path} already has a {taken[0]} that `plyground grade` did not write, and would "
-                "replace; name a new folder for the results"
-            )
+        self.path = path
+        self.overrides = path / "overrides.toml"
+        self._partial = path / ".partial"
+        self._assignment = assignment
+        self.record = self._read_record()
 
-    def save_manifest(self) -> None:
-        works = list(map(asdict, self.works))
-        known = {"assignment": self.assignment, "system": self.system, "settings": self.settings}
-        self.write(_MANIFEST, json.dumps({"version": VERSION, **known, "works": works}, indent=1))
-        if not self.overrides.exists():
-            self.write(self.overrides.name, TEMPLATE)
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """SQLite's lock works on every system, and goes with the process that holds it."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        with ExitStack() as stack:
+            try:
+                lock = stack.enter_context(closing(sqlite3.connect(self.path / ".lock", timeout=0)))
+                lock.execute("PRAGMA journal_mode = OFF")
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.Error as error:
+                if "locked" not in str(error):
+                    raise OSError(f"{self.path} cannot be written to ({error})") from None
+                raise OSError(
+                    f"another `plyground grade` is using {self.path}; wait until it has finished"
+                ) from None
+            self.record = self._read_record()  # Another run may have ended since.
+            self._remove_partial()
+            if not (self.path / _RECORD).exists():
+                self.save_record()  # From now on the folder is known to be ours.
+            if not self.overrides.exists():
+                self.write(self.overrides.name, TEMPLATE)
+            yield
 
-    def copy_of(self, work: Work) -> Path:
-        return self.path / "submissions" / work.folder
-
-    def copy_in(self, work: Work, files: Files) -> None:
-        """Make the copy equal to what was sent, with zips opened, and note what cannot be."""
-        contents, problems = _contents(files)
-        folder = self.copy_of(work)
-        if not folder.is_dir() or contents != self.read_copy(work):
-            shutil.rmtree(folder, ignore_errors=True)
-            folder.mkdir(parents=True, exist_ok=True)
-            for name, data in contents.items():
-                try:
-                    (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                    (folder / name).write_bytes(data)
-                except OSError as error:
-                    problems.append(f"{name} could not be stored ({error.strerror})")
-        work.notes += [f"{problem}, so it was not checked." for problem in problems]
-        work.doubts += [f"{problem}." for problem in problems]
-
-    def read_copy(self, work: Work) -> dict[PurePosixPath, bytes]:
-        return _contents(dict(walk(self.copy_of(work), confined=True)))[0]
-
-    def digest(self, work: Work) -> str:
-        """Equal only for works that are known to be equal, since those share one check."""
-        files, problems = _contents(dict(walk(self.copy_of(work))))
-        hashes = [(str(name), hashlib.sha256(data).hexdigest()) for name, data in files.items()]
-        return fingerprint([work.folder, hashes] if problems else hashes)
+    def save_record(self) -> None:
+        self.write(_RECORD, json.dumps(asdict(self.record), indent=1))
 
     def load_check(self, key: str) -> Any:
         """What was saved, or None if nothing was or a power cut has damaged it."""
@@ -99,79 +82,81 @@ class ResultsFolder:
             if path.read_bytes() == data:
                 return
         path.parent.mkdir(parents=True, exist_ok=True)
-        (partial := self.path / f".partial-{os.getpid()}").write_bytes(data)
+        self._partial.write_bytes(data)
         try:
-            partial.replace(path)
+            self._partial.replace(path)
         except OSError as error:
-            partial.unlink()
+            self._remove_partial()
             raise OSError(
                 f"{path} cannot be written ({error.strerror}). If it is open in another program, "
                 "close it and run this again: the checks are saved"
             ) from None
 
-    def remove_others(self, pages: Collection[str], earlier: Sequence[Work]) -> None:
-        """Remove the pages and copies of an earlier run that this one has no use for."""
+    def write_folder(self, folder: Path, contents: Contents) -> list[str]:
+        """Make a new folder in one step, and say which files it could not hold."""
+        problems = []
+        self._partial.mkdir()
+        for name, data in contents.items():
+            try:
+                (self._partial / name).parent.mkdir(parents=True, exist_ok=True)
+                (self._partial / name).write_bytes(data)
+            except OSError as error:
+                if error.errno == errno.ENOSPC:
+                    raise
+                problems.append(f"{name} could not be stored ({error.strerror})")
+        folder.parent.mkdir(exist_ok=True)
+        self._partial.rename(folder)
+        return problems
+
+    def remove_other_pages(self, pages: Collection[str]) -> None:
+        """Remove the pages of an earlier run that this one has no use for."""
+        kept = set(map(folded, pages))
         for page in [*self.path.glob("feedback/*.html"), *self.path.glob("code/*.html")]:
-            is_stale = f"{page.parent.name}/{page.name}".casefold() not in map(str.casefold, pages)
+            is_stale = folded(f"{page.parent.name}/{page.name}") not in kept
             if is_stale and PAGE_MARK.encode() in page.read_bytes():
                 page.unlink()
-        kept = {work.folder.casefold() for work in self.works}
-        for work in earlier:
-            if work.folder.casefold() not in kept:
-                shutil.rmtree(self.copy_of(work), ignore_errors=True)
-        for partial in self.path.glob(".partial-*"):
-            partial.unlink(missing_ok=True)
 
-    def _read_manifest(self) -> None:
-        path = self.path / _MANIFEST
+    def _remove_partial(self) -> None:
+        shutil.rmtree(self._partial, ignore_errors=True)
+        self._partial.unlink(missing_ok=True)
+
+    def _read_record(self) -> Record:
+        path = self.path / _RECORD
+        if not path.exists():
+            if taken := [name for name in _WRITTEN if (self.path / name).exists()]:
+                raise ValueError(
+                    f"{self.path} already has a {taken[0]} that `plyground grade` did not write, "
+                    "and would replace; name a new folder for the results"
+                )
+            return Record(assignment=self._assignment)
         try:
-            manifest = json.loads(path.read_bytes())
-            if (version := manifest["version"]) <= VERSION:
-                self.assignment, self.system = manifest["assignment"], manifest["system"]
-                self.settings = manifest["settings"]
-                self.works = list(map(_work, manifest["works"]))
-                return
+            stored = json.loads(path.read_bytes())
+            version = stored["version"]
+            record = _parse(stored, self.path) if version <= VERSION else None
         except (ValueError, KeyError, TypeError):
             raise ValueError(
                 f"{path} is damaged, or is not from `plyground grade`. Name a new folder for the "
                 f"results, and copy {self.overrides.name} into it"
             ) from None
-        raise ValueError(
-            f"{self.path} holds results of version {version}, and this plyground reads version "
-            f"{VERSION}; upgrade plyground"
-        )
+        if not record:
+            raise ValueError(
+                f"{self.path} holds results of version {version}, and this plyground reads version "
+                f"{VERSION}; upgrade plyground"
+            )
+        if record.assignment != self._assignment:
+            raise ValueError(
+                f"{self.path} holds the grades and overrides of {record.assignment}; name a new "
+                f"folder for the results of {self._assignment}"
+            )
+        return record
 
 
-def fingerprint(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:32]
-
-
-def _work(stored: dict[str, Any]) -> Work:
-    people = [Person(p["name"], p["id"], tuple(p["aliases"])) for p in stored["people"]]
-    work = Work(**{**stored, "people": people})
-    if Path(work.folder).name != work.folder or work.folder in ("", ".."):
-        raise ValueError(work.folder)
-    return work
-
-
-def _contents(files: Files) -> tuple[dict[PurePosixPath, bytes], list[str]]:
-    """The files' bytes, and what keeps any code among them from being read."""
-    try:
-        files = open_zips(files.items())
-    except Unreadable as error:
-        return {}, [f"The submission is too large: {error}"]
-    contents, problems, room = {}, [], MAX_TOTAL_BYTES
-    for name in sorted(files, key=lambda name: not is_python(name)):
-        try:
-            if room <= 0:
-                raise Unreadable(
-                    f"{name} is past the limit of {MAX_TOTAL_BYTES // 2**20} MB in all"
-                )
-            contents[name] = files[name]()
-            room -= len(contents[name])
-        except Unreadable as error:
-            if is_python(name) or name.suffix.lower() == ".zip":
-                problems.append(str(error))
-            else:
-                contents[name] = b""  # Its name still shows what was sent.
-    return contents, problems[:20]
+def _parse(stored: dict[str, Any], folder: Path) -> Record:
+    is_old = stored["version"] == 1
+    record = (
+        from_version_1(stored, folder) if is_old else TypeAdapter(Record).validate_python(stored)
+    )
+    for attempt in record.attempts:
+        if not (is_plain_name(attempt.folder) and attempt.digest.isalnum()):
+            raise ValueError(attempt.folder)
+    return record

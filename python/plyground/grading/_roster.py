@@ -5,47 +5,51 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from plyground.grading._export import PLAIN
+from plyground._user_text import inert
+from plyground.grading import _columns as columns
+from plyground.grading._attempts import PLAIN
+from plyground.grading._columns import plain_title
+from plyground.grading._people import Id, Kind, as_number, typed_id
 from plyground.grading._spreadsheet import number, read_sheet
 
-# In the order in which they are trusted. Canvas's own "id" means nothing to another system.
-_ID_COLUMNS = (
-    *("sisuserid", "sid", "studentid", "idnumber", "studentnumber", "username", "sisloginid"),
-    *("githubusername", "login", "loginid", "netid", "userid", "id", "identifier"),
-    *("rosteridentifier", "integrationid", "email", "emailaddress"),
-)
-_NAME_COLUMNS = ("student", "fullname", "name", "studentname")
-_LAST_NAME_COLUMNS = ("lastname", "surname")
-_CANVAS_NAME = {"student", "lastname"}
-_CANVAS_ID = re.compile(r"\s*\(\d+\)\s*$")
-_BLACKBOARD_ID = re.compile(r"\s*\[[^\[\]:]+:(?P<points>[^\[\]]*)\](\s*\|\s*\d+)?\s*$")
 _PARTICIPANT = re.compile(r"[^\W\d_][^\d_@]{5,}(\d+)")
-_FORMULA = re.compile(r"\s*[=+\-@](?![\d.,]*%?\s*$)")
+_POINTS_ROWS = {"pointspossible", "points", "maxpoints", "outof"}
+_OTHER_ROWS = {"date", "duedate", "classaverage", "average", "total"}
 
 
-@dataclass(frozen=True)
-class Student:
-    line: int
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One student of the roster."""
+
     name: str
     id: str
-    keys: tuple[str, ...]
-    """Every id and address, in the order of `_ID_COLUMNS`."""
-    group: str
-    late: bool
+    """No other row has it."""
+    ids: tuple[Id, ...]
+    lines: tuple[int, ...] = ()
+    """There are several for a student who is in several sections."""
+    grade: str = ""
+    """What the column to fill holds already."""
+    groups: tuple[str, ...] = ()
+    """The cells that may name the student's group in Moodle."""
+    status: str = ""
+    """Moodle's, which says how late the work was."""
 
 
 class Roster:
-    def __init__(self, path: Path, column: str | None, points: float | None, export: str) -> None:
+    def __init__(
+        self, path: Path, column: str | None, points: float | None, may_be_moodle: bool
+    ) -> None:
         try:
-            self._rows, self.warnings = read_sheet(path)
-            self._find_header(export)
-            self.students = list(self._students())
+            self._cells, self.warnings = read_sheet(path)
+            self._find_header(may_be_moodle)
             self._column = self._find_column(column)
             self.points = self._full_marks(points)
+            self.rows = self._read_rows()
         except ValueError as error:
             raise ValueError(f"the roster {path} cannot be used: {error}") from None
 
@@ -53,127 +57,163 @@ class Roster:
     def column(self) -> str:
         return self._header[self._column].strip()
 
-    def filled(self, points: Mapping[int, float]) -> bytes:
-        """The file to import, given the points for each line. Other cells stay as they came."""
+    def filled(self, grades: Mapping[Row, str]) -> bytes:
+        """The file to import. Every other cell stays as it came."""
+        by_line = {line: grade for row, grade in grades.items() for line in row.lines}
         # Blackboard asks for quotation marks around every cell.
-        quoting = csv.QUOTE_ALL if self.system == "Blackboard" else csv.QUOTE_MINIMAL
+        quoting = csv.QUOTE_ALL if self._system == "Blackboard" else csv.QUOTE_MINIMAL
         writer = csv.writer(text := io.StringIO(), quoting=quoting)  # type: ignore[arg-type]
-        writer.writerow(map(_inert, self._header))
-        for line, row in self._rows.items():
-            cells = [cell if n == self._id else _inert(cell) for n, cell in enumerate(row)]
-            if line in points and not self.is_excused(line):
-                cells[self._column] = f"{points[line]:.2f}"
-            writer.writerow(cells)
+        writer.writerow(self._header)
+        at = self._column
+        for line, cells in self._cells.items():
+            writer.writerow([*cells[:at], by_line.get(line, cells[at]), *cells[at + 1 :]])
         return text.getvalue().encode("utf-8-sig")
 
-    def is_excused(self, line: int) -> bool:
-        return self._rows[line][self._column].strip().upper() == "EX"
-
-    def _find_header(self, export: str) -> None:
+    def _find_header(self, may_be_moodle: bool) -> None:
         """Drop any title above the header, and give every row the header's width."""
-        rows = self._rows
-        systems = {line: _system(row) for line, row in list(rows.items())[:30]}
+        cells = self._cells
+        systems = {line: columns.system_of(row) for line, row in list(cells.items())[:30]}
         start = next((line for line in systems if systems[line] not in (None, PLAIN)), None)
-        if start is None and export == "Moodle" and (start := _translated_moodle(rows)):
+        if start is None and may_be_moodle and (start := _translated_moodle(cells)):
             systems[start] = "Moodle"
         if not (start := start or next(filter(systems.get, systems), None)):
             raise ValueError(
                 "it has no column of ids or names. Export the grade book from the learning system, "
                 'or head a column "ID", "Username", "Email" or "Name"'
             )
-        self.system, self._header = systems[start] or PLAIN, rows[start]
-        self._rows = {
-            line: row for line, row in rows.items() if line > start and row != rows[start]
-        }
-        used = [n for n, title in enumerate(self._header) if title.strip() or self._has_values(n)]
-        for line, row in self._rows.items():
-            if "".join(row[len(self._header) :]).strip():
+        self._system, header = systems[start] or PLAIN, cells[start]
+        cells = {line: row for line, row in cells.items() if line > start and row != header}
+        for line, row in cells.items():
+            if "".join(row[len(header) :]).strip():
                 raise ValueError(
                     f"line {line} has more cells than the header; put quotation marks around a "
                     "cell that holds a comma"
                 )
-            self._rows[line] = ["".join(row[n : n + 1]) for n in used]
-        self._header = [self._header[n] for n in used]
-        self._titles = list(map(_plain_title, self._header))
-        own_ids = {"Canvas": ["id"], "Moodle": ["identifier"], "Blackboard": ["username"]}
-        wanted = own_ids.get(self.system, [*_ID_COLUMNS, *_NAME_COLUMNS, *_LAST_NAME_COLUMNS])
-        fallback = 2 if self.system == "Blackboard" else 0
-        self._id = next((self._titles.index(t) for t in wanted if t in self._titles), fallback)
+            row += [""] * (len(header) - len(row))
+        table = [header, *cells.values()]
+        used = [n for n in range(len(header)) if any(row[n].strip() for row in table)]
+        self._cells = {line: [row[n] for n in used] for line, row in cells.items()}
+        self._header = [header[n] for n in used]
+        self._titles = list(map(plain_title, self._header))
+        self._is_translated = self._system == "Moodle" and "identifier" not in self._titles
 
-    def _has_values(self, column: int) -> bool:
-        return any("".join(row[column : column + 1]).strip() for row in self._rows.values())
+    def _id_columns(self) -> dict[int, Kind]:
+        found = {
+            self._titles.index(t): kind for t, kind in columns.IDS.items() if t in self._titles
+        }
+        if self._system not in columns.OWN_ID:
+            return found
+        title, place, kind = columns.OWN_ID[self._system]
+        own = self._titles.index(title) if title in self._titles else place
+        return {own: kind} | {n: other for n, other in found.items() if n != own}
 
-    def _students(self) -> Iterator[Student]:
-        for line, row in self._rows.items():
-            cells = dict(zip(reversed(self._titles), map(_text, reversed(row)), strict=True))
-            identity = _text(row[self._id])
-            if re.fullmatch(r"\d[.,]\d+E\+?\d+", identity, re.IGNORECASE):
-                raise ValueError(
-                    f"a spreadsheet has rounded the id on line {line} to {identity}. Download the "
-                    "file again, and give it as it comes"
-                )
-            if self.system == "Moodle":
-                identity = match[1] if (match := re.search(r"(\d+)$", identity)) else ""
-            last = next(filter(None, map(cells.get, _LAST_NAME_COLUMNS)), "")
-            name = next(filter(None, map(cells.get, _NAME_COLUMNS)), "")
-            name = name or ", ".join(filter(None, [last, cells.get("firstname")]))
-            if self._titles[self._id] in _LAST_NAME_COLUMNS:
-                identity = name
-            keys = tuple(cells.get(title, "") for title in _ID_COLUMNS)
-            # Canvas has rows without an id, for the points and for how grades are posted.
-            if identity or (self.system == PLAIN and (name or any(keys))):
-                identity = identity or next(filter(None, keys), name)
-                late = self.system == "Moodle" and re.search(r"\blate\b", cells.get("status", ""))
-                group = cells.get("group", "")
-                yield Student(line, name or identity, identity, keys, group, bool(late))
+    def _read_rows(self) -> list[Row]:
+        id_columns = self._id_columns()
+        rows: dict[object, Row] = {}
+        for line, cells in self._cells.items():
+            if row := self._read_row(line, cells, id_columns):
+                if twin := rows.get(key := (row.name, row.ids or line)):
+                    row = replace(twin, lines=(*twin.lines, line), grade=twin.grade or row.grade)
+                rows[key] = row
+
+        def choices(row: Row) -> list[str]:
+            return [*(it.value for it in row.ids), row.name]
+
+        uses = Counter(it for row in rows.values() for it in set(map(as_number, choices(row))))
+        first_uses = Counter(as_number(choices(row)[0]) for row in rows.values())
+        distinct = []
+        for row in rows.values():
+            first, *others = choices(row)
+            own = [first] * (first_uses[as_number(first)] == 1)
+            own += [it for it in others if uses[as_number(it)] == 1]
+            distinct.append(replace(row, id=[*own, f"{row.name} on line {row.lines[0]}"][0]))
+        return distinct
+
+    def _read_row(self, line: int, cells: list[str], id_columns: Mapping[int, Kind]) -> Row | None:
+        texts = list(map(_text, cells))
+        by_title = dict(zip(reversed(self._titles), reversed(texts), strict=True))
+        ids = [self._read_id(kind, texts[n]) for n, kind in id_columns.items()]
+        if ids and ids[0] and re.fullmatch(r"\d[.,]\d+E\+?\d+", ids[0].value, re.IGNORECASE):
+            raise ValueError(
+                f"a spreadsheet has rounded the id on line {line} to {ids[0].value}. Download the "
+                "file again, and give it as it comes"
+            )
+        last = next(filter(None, map(by_title.get, columns.LAST_NAMES)), "")
+        name = next(filter(None, map(by_title.get, columns.NAMES)), "")
+        name = name or ", ".join(filter(None, [last, by_title.get(columns.FIRST_NAME)]))
+        groups = [by_title.get("group", "")]
+        if self._is_translated:
+            name, groups = texts[1], texts[2:]
+        elif self._system == "Moodle":
+            name = name or by_title["identifier"]  # Names are hidden in anonymous marking.
+        # Some rows hold the points, a date or how grades are posted.
+        if self._system in columns.OWN_ID and not ids[0]:
+            return None
+        known = tuple(filter(None, ids))
+        if not known and plain_title(name) in {"", *_POINTS_ROWS, *_OTHER_ROWS}:
+            return None
+        status = by_title.get("status", "") if self._system == "Moodle" else ""
+        grade = cells[self._column].strip()
+        groups = list(filter(None, groups))
+        return Row(name or known[0].value, "", known, (line,), grade, tuple(groups), status)
+
+    def _read_id(self, kind: Kind, text: str) -> Id | None:
+        if kind == "Moodle":
+            return Id(kind, match[0]) if (match := re.search(r"\d+$", text)) else None
+        if self._system in columns.OWN_ID and kind == columns.OWN_ID[self._system][2]:
+            return Id(kind, text) if text else None
+        # Brightspace puts # before its ids, to keep their zeros.
+        return typed_id(kind, text.removeprefix("#"))
 
     def _find_column(self, name: str | None) -> int:
         header = self._header
         gradable = [n for n in range(len(header)) if self._is_gradable(n)]
-        if name is None and self.system != PLAIN:
+        if name is None and self._system != PLAIN:
             found = gradable
         else:
             name = name or "points"
-            found = [n for n, title in enumerate(header) if _folded(title) == _folded(name)]
-            found = found or [n for n in gradable if _folded(_bare(header[n])) == _folded(name)]
-            if not found and self.system == PLAIN:
-                for row in self._rows.values():
+            found = [n for n, title in enumerate(header) if _folded(_text(title)) == _folded(name)]
+            found = found or [
+                n for n in gradable if _folded(self._part(n, "name")) == _folded(name)
+            ]
+            if not found and self._system == PLAIN:
+                for row in self._cells.values():
                     row.append("")
-                header.append(name)
+                header.append(str(inert(name)))
+                self._titles.append("")
                 return len(header) - 1
-        if len(found) == 1 and (found[0] in gradable or self._is_translated(found[0])):
+        if len(found) == 1 and (found[0] in gradable or (self._is_translated and found[0] > 1)):
             return found[0]
         choices = found if len(found) > 1 else gradable or range(len(header))
         listed = ", ".join(repr(header[n].strip()) for n in choices)
         problem = f"it has no one column for grades called {name!r}" if name else "it must be told"
         raise ValueError(f"{problem}; say which column to fill with --column, from: {listed}")
 
-    def _is_gradable(self, column: int) -> bool:
-        title = self._header[column]
-        if self.system == "Canvas":
-            stated = self._stated_points(column)
-            is_assignment = _CANVAS_ID.search(title) or number(stated) is not None
-            return bool(is_assignment) and "read only" not in stated
-        if self.system == "Blackboard":
-            match = _BLACKBOARD_ID.search(title)
-            return bool(match and "up to" not in match["points"].lower())
-        if self.system == "Moodle":
-            return self._titles[column] in ("grade", "mark")
-        return self._titles[column] not in (*_ID_COLUMNS, *_NAME_COLUMNS, *_LAST_NAME_COLUMNS)
+    def _part(self, column: int, part: str) -> str:
+        """The name or the points within the title of a column for grades."""
+        pattern = columns.GRADE_TITLES.get(self._system)
+        match = pattern.fullmatch(self._header[column].strip()[:1000]) if pattern else None
+        return (match.groupdict().get(part) or "") if match else ""
 
-    def _is_translated(self, column: int) -> bool:
-        is_english = "identifier" in self._titles
-        return self.system == "Moodle" and not is_english and column != self._id
+    def _is_gradable(self, column: int) -> bool:
+        if self._system == PLAIN:
+            return self._titles[column] not in (*columns.ABOUT_PEOPLE, columns.FIRST_NAME)
+        if self._system == "Canvas":
+            stated = self._stated_points(column)
+            is_assignment = self._part(column, "name") or number(stated) is not None
+            return bool(is_assignment) and "read only" not in stated
+        return bool(self._part(column, "name"))
 
     def _stated_points(self, column: int) -> str:
-        rows = self._rows.values()
-        if self.system == "Moodle":
+        rows = self._cells.values()
+        if self._system == "Moodle":
             titled = [n for n, title in enumerate(self._titles) if title == "maximumgrade"]
             at = [*titled, column + 1][0]
             return next(("".join(row[at : at + 1]) for row in rows), "")
-        if match := _BLACKBOARD_ID.search(self._header[column]):
-            return re.sub(r"[^\d]+$", "", match["points"])
-        return next((row[column] for row in rows if "pointspossible" in map(_plain_title, row)), "")
+        in_rows = (
+            row[column] for row in rows if _POINTS_ROWS.intersection(map(plain_title, row[:8]))
+        )
+        return self._part(column, "points") or next(in_rows, "")
 
     def _full_marks(self, given: float | None) -> float:
         stated = self._stated_points(self._column).strip()
@@ -181,24 +221,12 @@ class Roster:
             if given not in (None, points):
                 self.warnings.append(f"Grades are out of the column's {points:g}, not {given:g}.")
             return points
-        if given is None and self.system != PLAIN:
+        if given is None and (stated or self._system != PLAIN):
             shown = f" ({stated!r} is there)" if stated else ""
             raise ValueError(
                 f"it is not clear what {self.column!r} is out of{shown}; say so with --points"
             )
         return given or 100
-
-
-def _system(header: list[str]) -> str | None:
-    """Whose header this row is, if it is one."""
-    titles = set(map(_plain_title, header))
-    if "id" in titles and titles & {"section", "sisuserid", "sisloginid"} and titles & _CANVAS_NAME:
-        return "Canvas"
-    if {"identifier", "grade"} <= titles:
-        return "Moodle"
-    if any(re.search(r"\]\s*\|\s*\d+\s*$|\[Total Pts", title) for title in header):
-        return "Blackboard"
-    return PLAIN if titles & {*_ID_COLUMNS, *_NAME_COLUMNS, *_LAST_NAME_COLUMNS} else None
 
 
 def _translated_moodle(rows: Mapping[int, list[str]]) -> int | None:
@@ -209,15 +237,6 @@ def _translated_moodle(rows: Mapping[int, list[str]]) -> int | None:
     return lines[first - 1] if first and len(words) == 1 and len(rows[lines[first]]) > 4 else None
 
 
-def _plain_title(title: str) -> str:
-    return re.sub(r"[\W_]", "", title).casefold()
-
-
-def _bare(title: str) -> str:
-    """A column's title without the id and points that the system adds."""
-    return _BLACKBOARD_ID.sub("", _CANVAS_ID.sub("", title))
-
-
 def _folded(title: str) -> str:
     return " ".join(title.casefold().split())
 
@@ -225,8 +244,3 @@ def _folded(title: str) -> str:
 def _text(cell: str) -> str:
     """What a cell means: people write ="007" and '007 to keep the zeros."""
     return re.sub(r"""^="(.*)"$|^'(?=[\d=+\-@])""", lambda match: match[1] or "", cell.strip())
-
-
-def _inert(cell: str) -> str:
-    """Keeps a spreadsheet from running a name as a formula. A number or a lone dash is none."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell

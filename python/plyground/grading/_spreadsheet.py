@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import re
-from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from charset_normalizer import from_bytes
+
 MAX_BYTES = 20 * 2**20
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SAVE_AGAIN = 'save it as "CSV UTF-8"'
+_GUESSED = {"cp1252": "Windows-1252", "mac_roman": "Mac Roman"}
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", *_GUESSED]
+_DELIMITERS = ",;\t|"
+# Neither the comma of "Lovelace, Ada" nor that of 4,5.
+_BETWEEN_TITLES = re.compile(rf"[{_DELIMITERS}](?![ \d])")
+_END = "\x1a"
 
 
 class Sheet(NamedTuple):
@@ -31,15 +37,16 @@ def read_sheet(path: Path) -> Sheet:
         raise ValueError(f"it is larger than the limit of {MAX_BYTES // 2**20} MB")
     if data.startswith(_WORKBOOKS):
         raise ValueError(f"it is a workbook or a zip, and not a CSV file; {_SAVE_AGAIN}")
-    text, guess = _decode(data)
+    # A few names often read well in both. Only a Mac ends a line without a line feed.
+    less_likely = "cp1252" if re.search(rb"\r[^\r\n]", data) else "mac_roman"
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+    decoded = min(readings, key=lambda it: (it.chaos, it.encoding == less_likely), default=None)
+    if decoded is None:
+        raise ValueError(f"it is not text; {_SAVE_AGAIN}")
+    text = re.sub(r'\A\ufeff*("?sep=[^\r\n]*)?', "", str(decoded)).rstrip(f"{_END}\0")
+    guess = _GUESSED.get(decoded.encoding) if not text.isascii() else None
     warnings = [f"{path.name} was read as {guess}. If names look wrong, {_SAVE_AGAIN}."]
-    text = re.sub(r'\A\ufeff*("?sep=.*)?', "", re.sub(r"\r+\n?", "\n", text)).rstrip("\x1a\0")
-    readings = [_rows(text, delimiter) for delimiter in ",;\t|"]
-    rows = max(readings, key=_regularity)
-    for line, row in rows.items():
-        if isinstance(row, _Broken):
-            raise ValueError(f"the row at line {line} has a quotation mark that is never closed")
-    return Sheet(rows, warnings if guess else [])
+    return Sheet(_rows(text), warnings if guess else [])
 
 
 def number(cell: str) -> float | None:
@@ -52,57 +59,33 @@ def number(cell: str) -> float | None:
     return None
 
 
-class _Broken(list[str]):
-    """Stands for a row that could not be read."""
-
-
-def _rows(text: str, delimiter: str) -> dict[int, list[str]]:
+def _rows(text: str) -> dict[int, list[str]]:
     rows: dict[int, list[str]] = {}
+    delimiter = _delimiter(text)
     is_spaced = f'{delimiter} "' in text and f'{delimiter}"' not in text
     # The mark is swallowed by a quotation that never ends.
-    lines = io.StringIO(f"{text}\n\x1a")
+    lines = io.StringIO(f"{text}\n{_END}", newline="")
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=is_spaced)
     line = 1
     with suppress(csv.Error):
         for row in reader:
-            if row == ["\x1a"]:
+            if row == [_END]:
                 return rows
-            if row and row[-1].endswith("\x1a"):
+            if row and row[-1].endswith(_END):
                 break
             if any(map(str.strip, row)):
                 rows[line] = row
             line = reader.line_num + 1
-    return rows | {line: _Broken()}
+    raise ValueError(f"the row at line {line} has a quotation mark that is never closed")
 
 
-def _regularity(rows: dict[int, list[str]]) -> tuple[int, int]:
-    """How many rows are as wide as each other, and how wide: greatest for the right delimiter."""
-    widths = Counter(len(row) for row in rows.values() if len(row) > 1)
-    return max(((count, width) for width, count in widths.items()), default=(0, 0))
-
-
-def _decode(data: bytes) -> tuple[str, str]:
-    """The text, and the encoding's name if that is a guess."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32"), ""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16"), ""
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be"), ""
-    with suppress(UnicodeError):
-        return data.decode("utf-8"), ""
-    guesses = [
-        (data.decode("cp1252", "replace"), "Windows-1252"),
-        (data.decode("mac_roman"), "Mac Roman"),
-    ]
-    return min(guesses, key=lambda guess: _oddities(guess[0]))
-
-
-def _oddities(text: str) -> int:
-    """How many characters would be strange in a name: symbols, and capitals within a word."""
-    return sum(
-        (not char.isalpha() and char not in "\N{RIGHT SINGLE QUOTATION MARK}\N{NO-BREAK SPACE}")
-        or (char.isupper() and before.islower())
-        for before, char in zip(f" {text}", text, strict=False)
-        if not char.isascii()
-    )
+def _delimiter(text: str) -> str:
+    """Sniffed from the header alone, as a title or a short row makes the sniffer give up."""
+    lines = re.sub(r'"[^"]*"', "x", text[:100_000]).splitlines()[:30]
+    header = max(lines, key=lambda line: len(_BETWEEN_TITLES.findall(line)), default="")
+    sniffer = csv.Sniffer()
+    sniffer.preferred = sorted(_DELIMITERS, key=header.count, reverse=True)
+    try:
+        return sniffer.sniff(re.sub("['\"]", "", header), _DELIMITERS).delimiter
+    except csv.Error:
+        return ","  # There is only one column.

@@ -18,7 +18,7 @@ from plyground.check.submission._files import (
     unzip,
     walk,
 )
-from plyground.check.submission._labels import Label, newest_files, read_labels
+from plyground.check.submission._labels import Label, each_attempt, read_labels
 from plyground.check.submission._loader import from_path
 from plyground.check.submission._paths import list_files, one_for_each, refuse_class
 from plyground.check.submission._submission import Submission
@@ -32,6 +32,7 @@ __all__ = [
     "Pickler",
     "Submission",
     "Unreadable",
+    "each_attempt",
     "from_definitions",
     "from_path",
     "holds_tests",
@@ -40,7 +41,6 @@ __all__ = [
     "is_work",
     "list_files",
     "member_path",
-    "newest_files",
     "one_for_each",
     "open_zips",
     "pickled",

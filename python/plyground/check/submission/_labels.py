@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from datetime import datetime
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -14,14 +15,29 @@ from plyground.check.submission._choice import Modules, defined_names
 from plyground.check.submission._files import Files, Unreadable
 
 _PATTERNS = {
-    "Moodle": r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(_(?P<file>.*))?",
+    # The students who are in no group hand in as "Default group", which has no number.
+    "Moodle": r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+(_(?P<file>.*))?",
+    "Brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) - "
+    r"(?P<attempt>((?! - ).){0,20}\b20\d\d\b((?! - ).){4,20}?)( - (?P<file>.+))?",
     # "attempt" is translated, and a file with no name of its own is the receipt.
     "Blackboard": r"(?P<id>.+_.+?)_[^\W\d_]+_(?P<attempt>\d{4}(-\d\d){5})(\.txt|_(?P<file>.+))",
     "Gradescope": r"submission_(?P<id>\d+)",
+    "Canvas quiz": r"(?P<name>.*?)(?P<id>\d+)_question_(?P<question>\d+)_(?P<attempt>\d+)_"
+    r"(?P<file>.+)",
     "Canvas": r"(?P<name>.*?)(?P<late>(^|_)(LATE|late))?(^|_)(?P<id>\d+|(?<=anon_)[A-Za-z0-9]{5})_"
     r"((?P<attempt>\d+)_|(?=(text|link)\.html$))(?P<file>.+)",
 }
-_COPY_NUMBER = re.compile(r"-\d{1,3}(?=(\.[^.]*)?$)")
+# Canvas numbers the first seven copies of a name, and gives each later one a UUID.
+_COPY_NUMBER = re.compile(r"-(\d{1,3}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})(?=(\.[A-Za-z]\w*)*$)")
+# Brightspace writes "Mar 3, 2026 1140 PM" or "03 March 2026 2340", as its user prefers.
+_WRITTEN_TIME = re.compile(
+    r"(?P<first>\d\d? )?(?P<month>[a-z]{3,})\.?(?P<second> \d\d?)?,? (?P<year>\d{4}),? "
+    r"(?P<hour>\d\d?)[:_.-]?(?P<minute>\d\d)\s?((?P<half>[ap])\.?m\.?)?"
+)
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
 _RENAMED = re.compile(r"^\s*Original filename: *(.+?)\s*^\s*Filename: *(.+?)\s*$", re.MULTILINE)
 
 
@@ -32,14 +48,22 @@ class Label(NamedTuple):
     """Who sent it. Blackboard's is the assignment's title and the user's name together."""
     late: bool
     attempt: str
-    """Canvas's number for the file, or Blackboard's date."""
+    """Canvas's number for the file, or the time as the name has it."""
     file: str
     """The name that the student gave it, which is empty for a folder or a receipt."""
+    sent: str = ""
+    """The time in ISO 8601, if the name has one that can be read."""
+    is_from_quiz: bool = False
 
     @property
-    def order(self) -> tuple[int, str]:
+    def is_of_whole_attempt(self) -> bool:
+        """Whether the files of one attempt share `attempt`. Canvas numbers each by itself."""
+        return self.system != "Canvas"
+
+    @property
+    def order(self) -> tuple[str, int, str]:
         """Greater for a newer one."""
-        return len(self.attempt), self.attempt
+        return self.sent, len(self.attempt), self.attempt
 
 
 def read_labels(modules: Modules, names: Iterable[str]) -> dict[str, Label]:
@@ -59,6 +83,26 @@ def read_labels(modules: Modules, names: Iterable[str]) -> dict[str, Label]:
     return {n: it for n, it in labels.items() if it.system != "Canvas" or it.id not in unlike}
 
 
+def each_attempt(
+    modules: Modules, entries: Mapping[str, Files], labels: Mapping[str, Label]
+) -> Iterator[tuple[list[Label], Files]]:
+    """One student's attempts, the newest first: its labels, and its files under their own names."""
+    left = dict(entries)
+    while left:
+        newest = max((labels[entry] for entry in left), key=lambda label: label.order)
+        files = {path: read for entry in left.values() for path, read in entry.items()}
+        if newest.is_of_whole_attempt or not files:
+            taken = [entry for entry in left if labels[entry].order == newest.order]
+            files = {path: read for entry in taken for path, read in left[entry].items()}
+            renamed = newest_files(modules, files, labels)[0] if files else {}
+        else:
+            renamed = newest_files(modules, files, labels)[0]
+            readers = set(renamed.values())
+            taken = [entry for entry in left if readers.intersection(left[entry].values())]
+        yield [labels[entry] for entry in taken], renamed
+        left = {entry: left[entry] for entry in left if entry not in taken}
+
+
 def newest_files(
     modules: Modules, files: Files, labels: Mapping[str, Label]
 ) -> tuple[Files, list[str]]:
@@ -67,8 +111,8 @@ def newest_files(
     system = next(iter(own.values())).system
     if system == "Canvas":
         return _newest_versions(modules, files, own)
-    attempts = sorted({label.attempt for label in own.values()})
-    newest = {name: label for name, label in own.items() if label.attempt == attempts[-1]}
+    attempts = sorted({label.order for label in own.values()})
+    newest = {name: label for name, label in own.items() if label.order == attempts[-1]}
     originals = {}
     for name, label in newest.items():
         if system == "Blackboard" and not label.file:
@@ -80,7 +124,7 @@ def newest_files(
     }
     notes = []
     if len(attempts) > 1:
-        *earlier, last = (f"{date[:10]} {date[11:].replace('-', ':')}" for date in attempts)
+        *earlier, last = (sent.replace("T", " ") or written for sent, _, written in attempts)
         notes.append(
             f"Of {len(attempts)} attempts, the newest ({last}) was graded, "
             f"and not the files of {', '.join(earlier)}."
@@ -132,5 +176,27 @@ def _label(name: str) -> Label | None:
             found = defaultdict(str, match.groupdict(""))
             late = bool(found["late"]) or name.startswith("LATE_anon_")
             who = found["name"].removeprefix("LATE_")
-            return Label(system, who, found["id"], late, found["attempt"], found["file"])
+            return Label(
+                system.removesuffix(" quiz"),
+                who,
+                found["id"] or who,
+                late,
+                found["attempt"],
+                found["file"],
+                _time(found["attempt"]),
+                is_from_quiz=bool(found["question"]),
+            )
     return None
+
+
+def _time(text: str) -> str:
+    """In ISO 8601. A month in another language is not guessed at, and gives nothing."""
+    with suppress(ValueError):
+        if not (written := _WRITTEN_TIME.fullmatch(text.lower())):
+            return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S").isoformat()
+        (month,) = (n for n, name in enumerate(_MONTHS, 1) if name.startswith(written["month"]))
+        day, hour = int(written["first"] or written["second"] or 0), int(written["hour"])
+        if written["half"]:
+            hour = hour % 12 + 12 * (written["half"] == "p")
+        return datetime(int(written["year"]), month, day, hour, int(written["minute"])).isoformat()
+    return ""

@@ -152,7 +152,7 @@ def _with_same_label(modules: Modules, path: Path) -> Found | None:
     own = [
         path.with_name(name)
         for name, label in labels.items()
-        if label.id == given.id and (label.system != "Blackboard" or label.order <= given.order)
+        if label.id == given.id and not (label.is_of_whole_attempt and label.order > given.order)
     ]
     files = dict(_readers(own))
     newest, notes = newest_files(modules, files, labels)
@@ -168,7 +168,7 @@ def _importance(modules: Modules, path: Path, label: Label) -> tuple[object, ...
     is_main = is_named(name, main) or bool(choose({name: partial(read_file, path)}, main, names))
     is_code = is_python(name) or name.suffix.lower() == ".zip"
     is_code |= path.name.rstrip("_").endswith("assignsubmission_file")
-    return label.system == "Blackboard" and label.order, is_main, is_code, label.order
+    return label.is_of_whole_attempt and label.order, is_main, is_code, label.order
 
 
 def _readers(paths: Iterable[Path]) -> list[tuple[PurePosixPath, Reader]]:

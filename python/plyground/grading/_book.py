@@ -1,0 +1,157 @@
+"""Writes grades.csv, and overwrites no grade that plyground did not put there."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+
+from plyground._user_text import write_spreadsheet
+from plyground.grading._grades import Grade
+from plyground.grading._marking import Marking
+from plyground.grading._people import as_number
+from plyground.grading._record import Book, Cell, digest
+from plyground.grading._results import ResultsFolder
+from plyground.grading._roster import Roster
+from plyground.grading._words import naming
+
+NAME = "grades.csv"
+_NO_GRADE = {"", "-", "needs grading", "needs marking", "in progress", "not graded"}
+
+
+@dataclass
+class GradeBook:
+    results: ResultsFolder
+    roster: Roster | None
+    column: str
+    points: float
+    replace: bool
+
+    def write(self, grades: Sequence[Grade], markings: Sequence[Marking]) -> list[str]:
+        """Return the warnings."""
+        record = self.results.record
+        book = Book("", self.column, self.points, {})
+        warnings = self._take_in_typed_grades(book.scope)
+        cells = record.cells.setdefault(book.scope, {})
+        texts, kept, excused = {}, [], []
+        for grade, marking in zip(grades, markings, strict=True):
+            row = marking.student.row
+            if self.roster and not row:
+                continue
+            ours = "" if grade.points is None or grade.review else f"{grade.points:.2f}"
+            if marking.is_excused:
+                excused += [grade.student] if ours else []
+                ours = ""
+            cell = cells.setdefault(as_number(grade.id), Cell())
+            text = texts[marking] = self._settle(cell, row.grade if row else "", ours)
+            if ours and not _is_same(text, ours):
+                kept.append(f"{grade.student} has {text} and not {ours}")
+
+        data = self._filled(texts) if self.roster else self._own(grades, texts)
+        book.digest = digest(data)
+        book.grades = (
+            {as_number(row.id): row.grade for row in self.roster.rows} if self.roster else {}
+        )
+        book.grades |= {as_number(it.student.id): text for it, text in texts.items()}
+        # A kill between these steps leaves a file that is still known to be ours.
+        record.books.append(book)
+        self.results.save_record()
+        self.results.write(NAME, data)
+        record.books = [book]
+        return [
+            *warnings,
+            *naming(
+                "Grades that plyground did not write were kept", kept, "--replace overwrites them."
+            ),
+            *naming("Excused in the roster, and left so", excused),
+        ]
+
+    def _settle(self, cell: Cell, in_roster: str, ours: str) -> str:
+        """What one cell is to hold. `ours` is empty if plyground has no grade for it."""
+        is_known = any(_is_same(in_roster, grade) for grade in cell.replaceable)
+        foreign = "" if is_known or in_roster.casefold() in _NO_GRADE else in_roster
+        if ours and self.replace:
+            cell.typed = ""
+            _allow(cell, foreign)
+        elif foreign or cell.typed:
+            return foreign or cell.typed
+        _allow(cell, ours)
+        return ours or in_roster
+
+    def _take_in_typed_grades(self, scope: str) -> list[str]:
+        """Compare grades.csv with what was written, and keep a copy if it differs."""
+        record, path = self.results.record, self.results.path / NAME
+        data = path.read_bytes() if path.is_file() else None
+        if data is None or any(book.digest == digest(data) for book in record.books):
+            return []
+        copy = self._keep_copy(data)
+        typed = self._typed_grades(path) if record.books else None
+        if typed is not None:
+            last = record.books[-1]
+            for key, text in typed.items():
+                cell = record.cells.setdefault(last.scope, {}).setdefault(key, Cell())
+                cell.typed = "" if text.casefold() in _NO_GRADE else text
+                _allow(cell, cell.typed)
+                _allow(cell, last.grades[key])
+        if typed is None or (typed and record.books[-1].scope != scope):
+            return [f"Nothing typed into the last {NAME} fits this one. It is kept as {copy}."]
+        return [f"The last {NAME} is kept as {copy}. Only grades typed into it are carried over."]
+
+    def _typed_grades(self, path: Path) -> dict[str, str] | None:
+        books = self.results.record.books
+        is_moodle = any(it.system == "Moodle" for it in self.results.record.attempts)
+        try:
+            rows = Roster(path, books[-1].column, books[-1].points, is_moodle).rows
+        except ValueError:
+            return None
+        found = {as_number(row.id): row.grade for row in rows}
+        return {
+            key: text
+            for key, text in found.items()
+            if key in books[-1].grades
+            and not any(_is_same(text, book.grades.get(key, "")) for book in books)
+        }
+
+    def _keep_copy(self, data: bytes) -> str:
+        for name in (f"grades-{number}.csv" for number in count(1)):
+            if not (path := self.results.path / name).exists() or path.read_bytes() == data:
+                break
+        self.results.write(name, data)
+        return name
+
+    def _filled(self, texts: Mapping[Marking, str]) -> bytes:
+        assert self.roster
+        rows = {it.student.row: text for it, text in texts.items() if it.student.row}
+        return self.roster.filled({row: text for row, text in rows.items() if text != row.grade})
+
+    def _own(self, grades: Sequence[Grade], texts: Mapping[Marking, str]) -> bytes:
+        names = list(dict.fromkeys(rule.name for marking in texts for rule in marking.rules))
+        rows: list[list[object]] = [
+            ["student", "id", self.column, "late", "status", *names, "feedback", "review"]
+        ]
+        for grade, (marking, text) in zip(grades, texts.items(), strict=True):
+            status = {rule.name: rule.status for rule in marking.rules}
+            start = [grade.student, grade.id, text, "late" * grade.late, grade.status]
+            rows.append([*start, *map(status.get, names), grade.feedback, " ".join(grade.review)])
+        with tempfile.TemporaryDirectory() as scratch:
+            write_spreadsheet(path := Path(scratch, NAME), rows)
+            return path.read_bytes()
+
+
+def _allow(cell: Cell, grade: str) -> None:
+    if grade and grade not in cell.replaceable:
+        cell.replaceable.append(grade)
+
+
+def _is_same(first: str, second: str) -> bool:
+    """A learning system or a spreadsheet gives 16.50 back as 16.5, 16,5 or 16.50000."""
+    return first == second or (_value(first) is not None and _value(first) == _value(second))
+
+
+def _value(grade: str) -> float | None:
+    try:
+        return float(grade.replace(",", "."))
+    except ValueError:
+        return None
