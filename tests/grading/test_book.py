@@ -114,3 +114,11 @@ def test_a_file_that_cannot_be_merged_is_kept_beside_the_new_one(graded, out):
     (out / "grades.csv").write_text("my own notes")
     assert "kept as grades-1.csv" in graded(CLASS).warnings[0]
     assert (out / "grades-1.csv").read_text() == "my own notes"
+
+
+def test_a_typed_grade_moves_into_a_roster_only_if_the_full_marks_are_the_same(graded, out):
+    graded(CLASS, points=30)
+    type_in(out, "20.00", "25")
+    graded(CLASS, **roster())
+    assert column(out)[0] == "25"
+    assert "101 had 25 out of 30" in graded(CLASS, roster=CANVAS, column="Quiz").warnings[0]

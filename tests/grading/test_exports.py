@@ -250,7 +250,8 @@ def test_one_students_odd_tree_stops_nobody(graded):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems store no such name")
 def test_a_name_that_is_not_utf8(graded):
-    assert graded({"Zo\udceb/se4\udceb.py": code()}, "export")[0].points == 100
+    for _ in range(2):
+        assert graded({"Zo\udceb/se4\udceb.py": code()}, "export")[0].points == 100
 
 
 def test_names_stay_text(graded, out):

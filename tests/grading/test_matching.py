@@ -142,3 +142,10 @@ def test_extra_folders_in_github_classroom_unmatch_only_themselves(graded, out):
 def test_the_end_of_one_folders_name_is_not_enough(graded, out):
     grades = graded({"mary-ann/se4.py": code()}, roster="Username\nann\n")
     assert (grades[0].status, grades_in(out)) == ("review", [""])
+
+
+def test_a_participant_whose_name_has_changed_is_looked_at(graded, out):
+    roster = "Identifier,Full name,Maximum Grade,Grade\nParticipant 501,Ada King,3,\n"
+    assert "sent as Ada Quill" in graded(MOODLE, roster=roster)[0].review[0]
+    override(out, 'student = "501"; accept = true')
+    assert summary(graded(MOODLE, roster=roster))[0] == ("501", 3, "graded")

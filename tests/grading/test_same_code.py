@@ -1,7 +1,7 @@
 """Students whose code is the same but for names, comments and layout."""
 
 import pytest
-from grading.helpers import MOODLE, code
+from grading.helpers import MOODLE, code, command
 
 WORK = """\
 class Board:
@@ -39,7 +39,7 @@ class Board:
 """
 
 
-def test_a_disguised_copy_is_listed_and_keeps_its_grade(graded, out):
+def test_a_disguised_copy_is_listed_and_keeps_its_grade(graded, out, tmp_path):
     files = {"ada.py": WORK, "bo/lab.py": DISGUISED, "bo/test_it.py": "def test_it(): ..."}
     files |= {"cy.py": WORK.replace("max", "min"), "di.py": WORK.replace("1", "2"), "ed.py": WORK}
     for _ in range(2):
@@ -48,6 +48,8 @@ def test_a_disguised_copy_is_listed_and_keeps_its_grade(graded, out):
         assert rows == [["bo", "ed"], ["ada", "ed"], [], [], ["ada", "bo"]]
     assert {(it.points, it.status) for it in grades} == {(100, "graded")}
     assert "The same code (1)" in (out / "index.html").read_text("utf-8")
+    said = command("grade", "se4", "export.zip", "--out", out, cwd=tmp_path).stdout
+    assert said.count("Same code:") == said.count("Same code: ada; bo; ed\n") == 1
 
 
 def test_a_copy_that_does_not_compile_is_listed(graded):

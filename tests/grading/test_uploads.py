@@ -45,7 +45,7 @@ def test_a_canvas_quiz_takes_no_feedback(graded, out):
 def test_moodle_takes_every_page(graded, out):
     override(out, ABSENT.format("13"))
     files = {
-        f"{who}_assignsubmission_file/se4.py": code() for who in ("Ada Lovelace_11", "Team_12")
+        f"{who}_assignsubmission_file/se4.py": code() for who in ("Ada Lovelace_11", "Team_14")
     }
     graded(files, roster=MOODLE.replace("Al Absent", "~Al_9_Absent"))
     assert sorted(map(moodle_reads, uploads(out))) == ["11", "13"]

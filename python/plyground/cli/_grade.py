@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from plyground.grading import Grades
 
 _MOST_LISTED = 20
+_LONGEST_LINE = 300
 
 
 def _deadline(ctx: click.Context, param: click.Parameter, text: str | None) -> datetime | None:
@@ -94,16 +95,11 @@ def _summary(grades: Grades, export: Path, out: Path) -> list[str]:
         f"Missing: {counts['missing']}. Late: {sum(entry.late for entry in grades)}. "
         f"Checked in this run: {grades.checked}.",
     ]
-    names = {entry.id: entry.student for entry in grades}
     listed = {
         "Look at": [f"{it.student}: {' '.join(it.review)}" for it in grades if it.review],
         "Missing:": [it.student for it in grades if it.status == "missing"],
         "Excused:": [it.student for it in grades if it.status == "excused"],
-        "Same code:": [
-            f"{it.student} and {', '.join(map(names.__getitem__, it.same_code))}"
-            for it in grades
-            if it.same_code and it.id < min(it.same_code)
-        ],
+        "Same code:": _same_code(grades),
     }
     for words, entries in listed.items():
         lines += [f"  {words} {entry}" for entry in entries[:_MOST_LISTED]]
@@ -115,3 +111,15 @@ def _summary(grades: Grades, export: Path, out: Path) -> list[str]:
         f"Open {out / 'index.html'} first. The grades are in {out / 'grades.csv'}, "
         f"out of {grades.points:g}.",
     ]
+
+
+def _same_code(grades: Grades) -> list[str]:
+    """A line for each set of students."""
+    by_id = {entry.id: entry for entry in grades}
+    sets = {}
+    for entry in (entry for entry in grades if entry.same_code):
+        # The others' lists add this student's own partners.
+        ids = {*entry.same_code, *by_id[entry.same_code[0]].same_code}
+        sets[min(ids)] = ids
+    lines = ("; ".join(it.student for it in grades if it.id in ids) for ids in sets.values())
+    return [printable(line, _LONGEST_LINE) for line in lines]

@@ -33,7 +33,7 @@ class GradeBook:
         """Return the warnings."""
         record = self.results.record
         book = Book("", self.column, self.points, {})
-        warnings = self._take_in_typed_grades(book.scope)
+        warnings = self._take_in_typed_grades()
         cells = record.cells.setdefault(book.scope, {})
         texts, kept, excused = {}, [], []
         for grade, marking in zip(grades, markings, strict=True):
@@ -55,6 +55,7 @@ class GradeBook:
             {as_number(row.id): row.grade for row in self.roster.rows} if self.roster else {}
         )
         book.grades |= {as_number(it.student.id): text for it, text in texts.items()}
+        warnings += self._left_behind(book)
         # A kill between these steps leaves a file that is still known to be ours.
         record.books.append(book)
         self.results.save_record()
@@ -80,24 +81,38 @@ class GradeBook:
         _allow(cell, ours)
         return ours or in_roster
 
-    def _take_in_typed_grades(self, scope: str) -> list[str]:
+    def _take_in_typed_grades(self) -> list[str]:
         """Compare grades.csv with what was written, and keep a copy if it differs."""
         record, path = self.results.record, self.results.path / NAME
         data = path.read_bytes() if path.is_file() else None
         if data is None or any(book.digest == digest(data) for book in record.books):
             return []
-        copy = self._keep_copy(data)
-        typed = self._typed_grades(path) if record.books else None
-        if typed is not None:
-            last = record.books[-1]
-            for key, text in typed.items():
-                cell = record.cells.setdefault(last.scope, {}).setdefault(key, Cell())
-                cell.typed = "" if text.casefold() in _NO_GRADE else text
-                _allow(cell, cell.typed)
-                _allow(cell, last.grades[key])
-        if typed is None or (typed and record.books[-1].scope != scope):
-            return [f"Nothing typed into the last {NAME} fits this one. It is kept as {copy}."]
-        return [f"The last {NAME} is kept as {copy}. Only grades typed into it are carried over."]
+        warning = f"The last {NAME} is kept as {self._keep_copy(data)}."
+        if not record.books or (typed := self._typed_grades(path)) is None:
+            return [f"{warning} Its grades could not be read, so none is carried over."]
+        last = record.books[-1]
+        for key, text in typed.items():
+            cell = record.cells.setdefault(last.scope, {}).setdefault(key, Cell())
+            cell.typed = "" if text.casefold() in _NO_GRADE else text
+            _allow(cell, cell.typed)
+            _allow(cell, last.grades[key])
+        return [f"{warning} Of what was typed into it, only the grades are carried over."]
+
+    def _left_behind(self, book: Book) -> list[str]:
+        """A warning about the grades typed into the last book that this one has no place for."""
+        record = self.results.record
+        if not record.books:
+            return []
+        last = record.books[-1]
+        return naming(
+            f"Typed into the last {NAME}, and not carried over, as the ids or full marks differ",
+            (
+                f"{key} had {cell.typed} {last.scope}"
+                for key, cell in record.cells.get(last.scope, {}).items()
+                if cell.typed and key in last.grades
+                if last.scope != book.scope or key not in book.grades
+            ),
+        )
 
     def _typed_grades(self, path: Path) -> dict[str, str] | None:
         books = self.results.record.books

@@ -41,7 +41,7 @@ GRADE_TITLES = {
         re.IGNORECASE,
     ),
     "Brightspace": re.compile(
-        r"(?P<name>.*) Points Grade( <(.*?MaxPoints:(?P<points>[\d.,]+))?.*>)?", re.IGNORECASE
+        r"(?P<name>.*) Points Grade( <(.*?Max ?Points:(?P<points>[\d.,]+))?.*>)?", re.IGNORECASE
     ),
     "Moodle": re.compile(r"(?P<name>grade|mark)", re.IGNORECASE),
     MOODLE_BOOK: re.compile(r"([^:]+: )?(?P<name>.*) \(Real\)", re.IGNORECASE),

@@ -119,6 +119,7 @@ class _Matcher:
         named = [sender for sender in senders if sender.system != PLAIN]
         self._claims = Counter((it.system, row) for it in named for row in self._named(it))
         self._groups = Counter(_as_file_name(it.name) for it in named if it.system == "Moodle")
+        self._has_groups = any(("group", name) in self._rows for name in self._groups)
 
     def find(self, sender: Sender) -> _Found:
         found = self._find(sender)
@@ -147,9 +148,9 @@ class _Matcher:
             return _Found(agreeing)
         if named:
             return self._by_name(sender, named)
-        if len(hinted) == 1 and sender.system != "Moodle":
+        if len(hinted) == 1 and not (sender.system == "Moodle" and self._has_groups):
             return _Found(
-                list(hinted), f"It was sent as {sender.name}, and only a similar id matches."
+                list(hinted), f"It was sent as {sender.name}, whose id may be this student's."
             )
         shared = hinted.union(*proofs)
         return _Found(doubt=f"{_either(shared)} has such an id." if shared else "")

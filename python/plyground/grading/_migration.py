@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from plyground.grading._attempts import Attempt
+from plyground.grading._attempts import PLAIN, Attempt
 from plyground.grading._files import is_plain_name, read_folder
 from plyground.grading._people import Id, Kind, Person, as_number, typed_id
 from plyground.grading._record import Book, Cell, Record, digests, fingerprint
@@ -37,6 +37,9 @@ def from_version_1(stored: dict[str, Any], folder: Path) -> Record:
 
 def _attempt(system: str, work: dict[str, Any], copy: Path) -> Attempt:
     files = digests(read_folder(copy)[0])
+    is_unlabelled = all(person["name"] == person["id"] for person in work["people"])
+    if is_unlabelled and not (work["sent"] or work["file_id"]):
+        system = PLAIN
     return Attempt(
         system,
         tuple(_person(system, person) for person in work["people"]),

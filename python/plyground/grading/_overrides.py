@@ -210,6 +210,8 @@ def _advice(text: str, error: str) -> str:
         return "Write true or false, in small letters"
     if re.search(r"=\s*[-+]?\d+(,\d+|\s*%)", line):
         return "Write a number with a decimal point and no % sign, as in percent = 87.5"
+    if "=" not in line and "[" not in line:
+        return "Remove that line, or begin it with # to make it a comment"
     if "Cannot" in error:
         return "Begin each override with a line that says [[override]]"
     return 'Put text between straight quotation marks, as in student = "007"'

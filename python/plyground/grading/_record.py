@@ -17,7 +17,7 @@ Contents = Mapping[PurePosixPath, bytes]
 
 @dataclass
 class Cell:
-    """What is known of one student's cell in one column of grades."""
+    """What is known of one student's cell."""
 
     replaceable: list[str] = field(default_factory=list)
     """Every grade that grades.csv has put there, and any that --replace has removed."""
@@ -37,7 +37,8 @@ class Book:
 
     @property
     def scope(self) -> str:
-        return f"{self.column} out of {self.points:g}"
+        """A grade means the same in every book that has the same full marks."""
+        return f"out of {self.points:g}"
 
 
 @dataclass

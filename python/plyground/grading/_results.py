@@ -8,7 +8,6 @@ import shutil
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +62,7 @@ class ResultsFolder:
             yield
 
     def save_record(self) -> None:
-        self.write(_RECORD, json.dumps(asdict(self.record), indent=1))
+        self.write(_RECORD, json.dumps(self.record, default=vars, indent=1))
 
     def load_check(self, key: str) -> Any:
         """What was saved, or None if nothing was or a power cut has damaged it."""

@@ -144,8 +144,9 @@ class Roster:
         groups = [by_title.get("group", "")]
         if self._is_translated:
             name, groups = texts[1], texts[2:]
-        elif self._system == "Moodle":
-            name = name or by_title["identifier"]  # Names are hidden in anonymous marking.
+        elif self._system == "Moodle" and any(groups):
+            # Anonymous marking hides the name, and without one a group's number would match.
+            name = name or by_title["identifier"]
         # Some rows hold the points, a date or how grades are posted.
         if self._system in columns.OWN_ID and not ids[0]:
             return None

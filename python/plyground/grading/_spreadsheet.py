@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ MAX_BYTES = 20 * 2**20
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SAVE_AGAIN = 'save it as "CSV UTF-8"'
 _GUESSED = {"cp1252": "Windows-1252", "mac_roman": "Mac Roman"}
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", *_GUESSED]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", *_GUESSED]
 _DELIMITERS = ",;\t|"
 # Neither the comma of "Lovelace, Ada" nor that of 4,5.
 _BETWEEN_TITLES = re.compile(rf"[{_DELIMITERS}](?![ \d])")
@@ -82,10 +83,14 @@ def _rows(text: str) -> dict[int, list[str]]:
 def _delimiter(text: str) -> str:
     """Sniffed from the header alone, as a title or a short row makes the sniffer give up."""
     lines = re.sub(r'"[^"]*"', "x", text[:100_000]).splitlines()[:30]
-    header = max(lines, key=lambda line: len(_BETWEEN_TITLES.findall(line)), default="")
+    header = max(lines, key=_width, default="")
     sniffer = csv.Sniffer()
     sniffer.preferred = sorted(_DELIMITERS, key=header.count, reverse=True)
     try:
         return sniffer.sniff(re.sub("['\"]", "", header), _DELIMITERS).delimiter
     except csv.Error:
         return ","  # There is only one column.
+
+
+def _width(line: str) -> int:
+    return max(Counter(_BETWEEN_TITLES.findall(line)).values(), default=0)
