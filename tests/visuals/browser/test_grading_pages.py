@@ -41,7 +41,7 @@ def test_a_student_under_review_on_a_phone(page, axe, tmp_path, monkeypatch):
     monkeypatch.setattr(check, "check_many", pretend_check_many)
     monkeypatch.setattr(helpers, "pretend_check", faulty)
     for number in range(2):
-        files = {"José Núñez.py": code("win", by=str(number)), "Søren.py": code("win")}
+        files = {"José Núñez/se4.py": code("win", by=str(number)), "Søren/se4.py": code("win")}
         grades = grade("se4", write(tmp_path / "class.zip", files), tmp_path / "results")
 
     page.set_viewport_size({"width": 360, "height": 720})

@@ -1,2 +1,4 @@
 class Board: ...
-# zoe breaks 
+
+
+# zoe breaks

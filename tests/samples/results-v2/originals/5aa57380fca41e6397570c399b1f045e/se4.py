@@ -1,2 +1,4 @@
 class Board: ...
+
+
 # ada breaks win

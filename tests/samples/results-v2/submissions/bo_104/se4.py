@@ -1,2 +1,4 @@
 class Board: ...
+
+
 #  breaks move
