@@ -122,3 +122,11 @@ def test_a_typed_grade_moves_into_a_roster_only_if_the_full_marks_are_the_same(g
     graded(CLASS, **roster())
     assert column(out)[0] == "25"
     assert "101 had 25 out of 30" in graded(CLASS, roster=CANVAS, column="Quiz").warnings[0]
+
+
+def test_a_grade_typed_for_one_of_two_namesakes_stays_theirs(graded, out):
+    options = {"roster": "My class\nName,Room\nWei Wang,A\nWei Wang,B\n"}
+    graded(CLASS, **options)
+    type_in(out, "B,", "B,90")
+    graded(CLASS, **options)
+    assert book(out)[1:] == [["Wei Wang", "A", ""], ["Wei Wang", "B", "90"]]

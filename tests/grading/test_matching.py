@@ -63,10 +63,10 @@ def test_two_rows_of_one_name_get_no_cell_until_an_override(graded, out):
     roster = "Name\nWei Wang\nWei Wang\n"
     grades = graded({"Wei Wang.py": code()}, roster=roster)
     assert grades_in(out) == ["", ""]
-    assert "could be Wei Wang on line 2 or Wei Wang on line 3" in grades[2].review[0]
+    assert "could be Wei Wang #1 or Wei Wang #2" in grades[2].review[0]
     override(
         out,
-        'student = "Wei Wang on line 3"; percent = 100; reason = "Yours."',
+        'student = "Wei Wang #2"; percent = 100; reason = "Yours."',
         'student = "Wei Wang"; drop = true',
     )
     assert [it.status for it in graded({"Wei Wang.py": code()}, roster=roster)] == [

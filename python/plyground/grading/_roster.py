@@ -6,7 +6,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -115,19 +115,7 @@ class Roster:
                 if twin := rows.get(key := (row.name, row.ids or line)):
                     row = replace(twin, lines=(*twin.lines, line), grade=twin.grade or row.grade)
                 rows[key] = row
-
-        def choices(row: Row) -> list[str]:
-            return [*(it.value for it in row.ids), row.name]
-
-        uses = Counter(it for row in rows.values() for it in set(map(as_number, choices(row))))
-        first_uses = Counter(as_number(choices(row)[0]) for row in rows.values())
-        distinct = []
-        for row in rows.values():
-            first, *others = choices(row)
-            own = [first] * (first_uses[as_number(first)] == 1)
-            own += [it for it in others if uses[as_number(it)] == 1]
-            distinct.append(replace(row, id=[*own, f"{row.name} on line {row.lines[0]}"][0]))
-        return distinct
+        return list(_with_own_ids(rows.values()))
 
     def _read_row(self, line: int, cells: list[str], id_columns: Mapping[int, Kind]) -> Row | None:
         texts = list(map(_text, cells))
@@ -228,6 +216,19 @@ class Roster:
                 f"it is not clear what {self.column!r} is out of{shown}; say so with --points"
             )
         return given or 100
+
+
+def _with_own_ids(rows: Collection[Row]) -> Iterator[Row]:
+    """A row is shown by its first id or name that no other has, or else as "Wei Wang #2"."""
+    choices = {row: [*(it.value for it in row.ids), row.name] for row in rows}
+    as_first = Counter(as_number(own[0]) for own in choices.values())
+    as_any = Counter(it for own in choices.values() for it in set(map(as_number, own)))
+    namesakes: Counter[str] = Counter()
+    for row, (first, *others) in choices.items():
+        namesakes[row.name] += 1
+        unique = [first] if as_first[as_number(first)] == 1 else []
+        unique += [it for it in others if as_any[as_number(it)] == 1]
+        yield replace(row, id=next(iter(unique), f"{row.name} #{namesakes[row.name]}"))
 
 
 def _translated_moodle(rows: Mapping[int, list[str]]) -> int | None:
