@@ -239,5 +239,5 @@ def test_a_share_in_place_of_a_percent_gets_a_warning(graded, out):
 )
 def test_a_wrong_override_is_explained(entries, words, graded, out):
     override(out, *entries)
-    with pytest.raises(ValueError, match=f"overrides.toml: .*{words}"):
+    with pytest.raises(ValueError, match=f"(?s)overrides.toml: .*{words}"):
         graded(CLASS)

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-import re
-import sys
 from datetime import date, datetime
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Field,
     StringConstraints,
     ValidationError,
@@ -20,12 +16,7 @@ from pydantic import (
 )
 
 from plyground._deadline import read_deadline
-from plyground._user_text import read_typed_text
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
+from plyground._toml import Table, first_mistake, read_toml
 
 TEMPLATE = """\
 # Your own decisions. Every run of `plyground grade` applies them, and none changes this file.
@@ -79,19 +70,12 @@ TEMPLATE = """\
 # percent_per_day = 10
 """
 EVERYONE = "*"
-_MAX_BYTES = 2**20
 
 _Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 _SWITCH = "true or false, without quotation marks"
 
 
-class _Table(BaseModel):
-    """Each field's description ends the sentence "... must be", for a wrong value."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False)
-
-
-class Override(_Table):
+class Override(Table):
     student: _Text = Field(description='an id or a name, as in student = "101"')
     reason: _Text | None = Field(None, description="a sentence between quotation marks")
     rule: _Text | None = Field(None, description="a rule's name between quotation marks")
@@ -165,13 +149,13 @@ class Override(_Table):
         return self
 
 
-class Late(_Table):
+class Late(Table):
     percent_per_day: float = Field(ge=0, le=100, description="a number from 0 to 100")
 
 
-class Overrides(_Table):
+class Overrides(Table):
     late: Late = Late(percent_per_day=0)
-    override: list[Override] = []
+    override: list[Override] = Field([])
 
     @property
     def warnings(self) -> list[str]:
@@ -189,32 +173,15 @@ class Overrides(_Table):
 def read_overrides(path: Path, points: float) -> Overrides:
     if not path.exists():
         return Overrides()
-    text = ""
     try:
-        text = read_typed_text(path, _MAX_BYTES)
-        return Overrides.model_validate(tomllib.loads(text), context={"points": points})
-    except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"{path}: {error}. {_advice(text, str(error))}") from None
+        file = read_toml(
+            path, if_repeated="Begin each override with a line that says [[override]]."
+        )
+        return Overrides.model_validate(file, context={"points": points})
     except ValidationError as error:
-        # A misspelt key also leaves the right one missing.
-        first = min(error.errors(), key=lambda it: it["type"] != "extra_forbidden")
-        raise ValueError(f"{path}: {_explained(first)}") from None
-    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path}: {_explained(first_mistake(error))}") from None
+    except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
-
-
-def _advice(text: str, error: str) -> str:
-    at = re.search(r"at line (\d+)", error)
-    line = text.split("\n")[int(at[1]) - 1] if at else text.rstrip().rpartition("\n")[2]
-    if re.search(r"=\s*(true|false|yes|no)\b", line, re.IGNORECASE) and "Invalid value" in error:
-        return "Write true or false, in small letters"
-    if re.search(r"=\s*[-+]?\d+(,\d+|\s*%)", line):
-        return "Write a number with a decimal point and no % sign, as in percent = 87.5"
-    if "=" not in line and "[" not in line:
-        return "Remove that line, or begin it with # to make it a comment"
-    if "Cannot" in error:
-        return "Begin each override with a line that says [[override]]"
-    return 'Put text between straight quotation marks, as in student = "007"'
 
 
 def _explained(error: Any) -> str:

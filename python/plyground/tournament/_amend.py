@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from plyground._toml import suggest
 from plyground._user_text import printable
 from plyground.referee import why_cannot_start
 from plyground.tournament._agents import Agent
-from plyground.tournament._config import Tournament, suggest
+from plyground.tournament._config import Tournament
 from plyground.tournament._database import UNCHANGED, Database, Facts
 from plyground.tournament._files import Digests, changed_files, digests
 from plyground.tournament._standings import Pairing

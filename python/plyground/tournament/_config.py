@@ -2,41 +2,55 @@
 
 from __future__ import annotations
 
-import difflib
-import re
-import sys
 import unicodedata
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
 
 from plyground._core import GAMES
-from plyground._user_text import printable, read_typed_text
+from plyground._toml import Table, first_mistake, read_toml, suggest
+from plyground._user_text import printable
 from plyground.record import COLOURS
 from plyground.referee import built_in_name, check_seconds, check_symbols, find_game
 from plyground.tournament._agents import Agent, read_agent, reread_agent
 
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
-
-_MAX_FILE_BYTES = 2**20
 _MAX_AGENTS = 1000
 _MAX_NAME_CHARACTERS = 100
 _MAX_LEGS = 1000
 
-_FORMATS = ("round-robin", "groups")
-_SETTINGS = (
-    *("timeout", "startup", "seed", "format", "symbols", "games"),
-    *("allow_read", "allow_env", "allow_network"),
-)
-# The course's files may have these. Nobody watches the games, and both colours are played anyway.
-_IGNORED_SETTINGS = {"visual": bool, "random_assignment": bool, "debug": bool, "port": int}
+_SWITCH = "true or false"
+_TEXTS = 'a list such as ["a", "b"]'
+_TABLE = "a table: its name in [brackets] on a line, then one `name = value` a line"
 
-_BARE_KEY = re.compile(r"^([ \t]*)((?:[\w-]|[\u0300-\u036f])+)(?=[ \t]*=)", re.MULTILINE)
+
+class _Settings(Table):
+    format: Literal["round-robin", "groups"] | None = Field(
+        None, description='"round-robin" or "groups"'
+    )
+    seed: int = Field(0, description="a whole number")
+    games: int = Field(1, ge=1, le=_MAX_LEGS, description=f"a whole number from 1 to {_MAX_LEGS}")
+    allow_read: list[str] = Field([], description=_TEXTS)
+    allow_env: list[str] = Field([], description=_TEXTS)
+    allow_network: bool = Field(False, description=_SWITCH)
+    # The referee judges these.
+    timeout: Any = None
+    startup: Any = None
+    symbols: Any = COLOURS
+    # The course's files may have these. Nobody watches the games, and both colours are played.
+    visual: bool = Field(False, description=_SWITCH)
+    random_assignment: bool = Field(False, description=_SWITCH)
+    debug: bool = Field(False, description=_SWITCH)
+    port: int = Field(0, description="a whole number")
+
+
+class _File(Table):
+    game: Any = None
+    settings: _Settings = Field(default_factory=_Settings.model_construct, description=_TABLE)
+    groups: dict[str, Any] = Field({}, description=_TABLE)
+    agents: dict[str, Any] = Field({}, description=_TABLE)
 
 
 @dataclass(frozen=True)
@@ -69,113 +83,57 @@ def read_tournament(
     What is as it was in the `known` tournament need not be found again, since it may have moved.
     """
     try:
-        return _read(path, _parse(read_typed_text(path, _MAX_FILE_BYTES)), known, amend)
+        file = _File.model_validate(read_toml(path, if_repeated="Each name may be used once."))
+        return _read(path, file, known, amend)
+    except ValidationError as error:
+        raise ValueError(f"{path}: {_explained(first_mistake(error))}") from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
 
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        with suppress(tomllib.TOMLDecodeError):
-            return tomllib.loads(text)
-        # TOML wants quotes around a key such as zoë, which nobody would guess.
-        return tomllib.loads(_BARE_KEY.sub(r'\1"\2"', text))
-    except RecursionError:
-        raise ValueError("its brackets are nested too deeply") from None
-    except tomllib.TOMLDecodeError as error:
-        raise ValueError(_explain(str(error), text.split("\n"))) from None
-
-
-def _explain(error: str, lines: list[str]) -> str:
-    place = re.search(r"at line (\d+)", error)
-    number = int(place[1]) if place else len(lines)
-    line = lines[number - 1].strip()
-    if "\\" in line:
-        hint = "Write / in paths, or use 'single quotes'."
-    elif "overwrite" in error or "twice" in error:
-        hint = "Each name may be used once."
+def _explained(mistake: Any) -> str:
+    is_setting = mistake["loc"][0] == "settings" and len(mistake["loc"]) > 1
+    fields = (_Settings if is_setting else _File).model_fields
+    key = mistake["loc"][is_setting]
+    name = "settings." * is_setting + printable(key)
+    if key in fields:
+        return f"{name} must be {fields[key].description}, not {mistake['input']!r}"
+    if key in _Settings.model_fields:
+        advice = "it belongs under [settings]"
+    elif key == "game":
+        advice = "it belongs on the first line, before any [table]"
     else:
-        hint = 'Text goes in straight double quotes, as does a name with spaces: "a b" = "./bot".'
-    problem = error.partition(" (at ")[0]
-    return f"line {number} is not TOML ({problem}): {printable(line, 100)}\n{hint}"
+        advice = suggest(key, fields) or f"the keys are {', '.join(fields)}"
+    return f"{name} is not a known key: {advice}"
 
 
-def _read(path: Path, file: dict[str, Any], known: Tournament | None, amend: bool) -> Tournament:
-    _check_keys(file, ("game", "settings", "groups", "agents"), "")
-    settings = _table(file, "settings")
-    _check_keys(settings, (*_SETTINGS, *_IGNORED_SETTINGS), "settings.")
-    for key, kind in {**_IGNORED_SETTINGS, "seed": int, "allow_network": bool}.items():
-        if key in settings and type(settings[key]) is not kind:
-            wanted = "true or false" if kind is bool else "a whole number"
-            raise ValueError(f"settings.{key} must be {wanted}, not {settings[key]!r}")
-    folder = path.absolute().parent
-    game = (
-        known.game if known and known.game == file.get("game") else _game(file.get("game"), folder)
-    )
-    agents = _agents(_table(file, "agents"), folder, known.agents if known else {}, amend)
-    games = settings.get("games", 1)
-    if type(games) is not int or not 1 <= games <= _MAX_LEGS:
-        raise ValueError(
-            f"settings.games must be a whole number from 1 to {_MAX_LEGS}, not {games!r}"
-        )
-    groups = _table(file, "groups")
-    format_ = settings.get("format", "groups" if groups else "round-robin")
-    if format_ not in _FORMATS:
-        raise ValueError(f'settings.format must be "round-robin" or "groups", not {format_!r}')
+def _read(path: Path, file: _File, known: Tournament | None, amend: bool) -> Tournament:
+    folder, settings = path.absolute().parent, file.settings
+    game = known.game if known and known.game == file.game else _game(file.game, folder)
+    agents = _agents(file.agents, folder, known.agents if known else {}, amend)
+    format_ = settings.format or ("groups" if file.groups else "round-robin")
     return Tournament(
         title=path.stem,
         folder=folder,
         game=game,
         agents=agents,
         format=format_,
-        groups=_groups(groups, agents) if groups and format_ == "groups" else {},
-        seed=settings.get("seed", 0),
-        timeout=_seconds(settings, "timeout", may_be_zero=False),
-        startup=_seconds(settings, "startup", may_be_zero=True),
-        symbols=check_symbols("settings.symbols", settings.get("symbols", COLOURS)),
-        games=games,
-        allow_read=_texts(settings, "allow_read"),
-        allow_env=_texts(settings, "allow_env"),
-        allow_network=settings.get("allow_network", False),
+        groups=_groups(file.groups, agents) if file.groups and format_ == "groups" else {},
+        seed=settings.seed,
+        timeout=_seconds("timeout", settings.timeout, may_be_zero=False),
+        startup=_seconds("startup", settings.startup, may_be_zero=True),
+        symbols=check_symbols("settings.symbols", settings.symbols),
+        games=settings.games,
+        allow_read=tuple(settings.allow_read),
+        allow_env=tuple(settings.allow_env),
+        allow_network=settings.allow_network,
     )
 
 
-def _table(file: dict[str, Any], key: str) -> dict[str, Any]:
-    table = file.get(key, {})
-    if not isinstance(table, dict):
-        raise ValueError(f"{key} must be a table: a line [{key}], then one `name = value` a line")
-    return table
-
-
-def _check_keys(table: dict[str, Any], known: Collection[str], prefix: str) -> None:
-    for key in table:
-        if key not in known:
-            if key in _SETTINGS or key in _IGNORED_SETTINGS:
-                advice = "it belongs under [settings]"
-            elif key == "game":
-                advice = "it belongs on the first line, before any [table]"
-            else:
-                advice = suggest(key, known) or f"the keys are {', '.join(known)}"
-            raise ValueError(f"{prefix}{printable(key)} is not a known key: {advice}")
-
-
-def suggest(word: str, known: Collection[str]) -> str:
-    """A question that names the nearest of `known`, or "" if none is near."""
-    close = difflib.get_close_matches(word, known, n=1)
-    return f"did you mean {close[0]}?" if close else ""
-
-
-def _texts(settings: dict[str, Any], key: str) -> tuple[str, ...]:
-    texts = settings.get(key, [])
-    if not isinstance(texts, list) or not all(isinstance(text, str) for text in texts):
-        raise ValueError(f'settings.{key} must be a list such as ["a", "b"], not {texts!r}')
-    return tuple(texts)
-
-
-def _seconds(settings: dict[str, Any], key: str, *, may_be_zero: bool) -> float | None:
-    if key not in settings:
+def _seconds(key: str, value: object, *, may_be_zero: bool) -> float | None:
+    if value is None:
         return None
-    return check_seconds(f"settings.{key}", settings[key], may_be_zero=may_be_zero)
+    return check_seconds(f"settings.{key}", value, may_be_zero=may_be_zero)
 
 
 def _game(name: object, folder: Path) -> str:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from plyground._confinement import Confinement, Level, StrPath, weakest
+from plyground._toml import suggest
 from plyground.referee import find_game
 from plyground.tournament._amend import (
     Changes,
@@ -20,7 +21,7 @@ from plyground.tournament._amend import (
     tournament_of,
     why_unfit,
 )
-from plyground.tournament._config import Tournament, read_tournament, suggest
+from plyground.tournament._config import Tournament, read_tournament
 from plyground.tournament._database import Database, Facts, reading_database, writing_database
 from plyground.tournament._field import Field
 from plyground.tournament._files import Digests, without_output
