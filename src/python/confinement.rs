@@ -74,7 +74,7 @@ fn _unaudited(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 /// Python's own `id` calls the audit hook, which more than doubles the time of `copy.deepcopy`.
 #[pyfunction]
-#[pyo3(signature = (obj, /))]
-fn id(obj: &Bound<'_, PyAny>) -> usize {
+#[pyo3(name = "_id", signature = (obj, /))]
+pub fn id(obj: &Bound<'_, PyAny>) -> usize {
     obj.as_ptr() as usize
 }

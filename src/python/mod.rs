@@ -35,6 +35,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<analysis::Analysis>()?;
     module.add_class::<analysis::Engine>()?;
     module.add_class::<tree::TreeNode>()?;
+    module.add_function(wrap_pyfunction!(confinement::id, module)?)?;
     #[cfg(target_os = "linux")]
     module.add_class::<confinement::linux::Launcher>()?;
     courses::add_to(module)?;

@@ -4,13 +4,12 @@ from plyground._confinement._notes import on_variables, unreadable_note
 from plyground._confinement._options import DEFAULT, UNCONFINED, Confinement, StrPath
 from plyground._confinement._probe import caution, level_of, make_sandbox, weakest
 from plyground._confinement._runtime import is_interpreter, runtime_of
-from plyground._confinement._sandbox import USER_VARIABLE, Level, Sandbox
+from plyground._confinement._sandbox import Level, Sandbox
 from plyground._confinement._scratch import remove
 
 __all__ = [
     "DEFAULT",
     "UNCONFINED",
-    "USER_VARIABLE",
     "Confinement",
     "Level",
     "Sandbox",

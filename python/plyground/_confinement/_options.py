@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 StrPath = str | os.PathLike[str]
@@ -59,6 +59,18 @@ class Confinement:
                 "without --confine a bot has all your rights, so add that to allow less"
             )
         return confinement
+
+    def keywords(self) -> dict[str, object]:
+        """The reverse of `of`."""
+        names = ("allow_read", "allow_env", "allow_network", "unconfined")
+        return dict(zip(names, astuple(self), strict=True))
+
+    def state(self) -> object:
+        """Differs whenever the code could find something else among what it is allowed."""
+        files = (file for path in map(Path, self.read) for file in (path, *path.rglob("*")))
+        stats = ((str(file), file.stat()) for file in files if file.is_file())
+        stamps = sorted((name, status.st_size, status.st_mtime_ns) for name, status in stats)
+        return [self.keywords(), stamps, [os.environ.get(name) for name in self.env]]
 
     def lets_read(self, path: Path) -> bool:
         """Whether the user has allowed this file or folder."""

@@ -13,9 +13,11 @@ from typing import Any, get_args
 
 from plyground._confinement._options import DEFAULT, Confinement, StrPath
 from plyground._confinement._runtime import Runtime
-from plyground._confinement._sandbox import USER_VARIABLE, Layers, Level, Sandbox
+from plyground._confinement._sandbox import Layers, Level, Sandbox
 from plyground._confinement._scratch import area
 
+_USER = "PLYGROUND_USER"
+"""Names the user as whom root runs the code. The autograder sets it."""
 # With -S there is no audit hook until it is imported.
 _PROBE = """
 import _socket, sys
@@ -68,7 +70,7 @@ def caution(levels: Iterable[Level]) -> str:
 
 def _layers(confinement: Confinement) -> Layers:
     with _probing:
-        return Layers() if confinement.is_off else _best_layers(os.environ.get(USER_VARIABLE))
+        return Layers() if confinement.is_off else _best_layers(os.environ.get(_USER))
 
 
 @cache
@@ -91,7 +93,7 @@ def _user(name: str | None) -> tuple[int, int] | None:
     try:
         return pwd.getpwnam(name)[2:4]
     except KeyError:
-        raise ValueError(f"{USER_VARIABLE} names no user of this machine: {name!r}") from None
+        raise ValueError(f"{_USER} names no user of this machine: {name!r}") from None
 
 
 def _try(layers: Layers) -> Level | None:

@@ -19,9 +19,6 @@ from plyground._process import Family, Launcher
 
 Level = Literal["none", "python", "kernel"]
 
-USER_VARIABLE = "PLYGROUND_USER"
-"""Names the user as whom root runs the code. The autograder sets it."""
-
 _FOLDERS = ("work", "home", "tmp")
 _DEVICES = (os.devnull, "/dev/zero", "/dev/full")
 _LOG_BYTES = 2**16

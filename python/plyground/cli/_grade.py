@@ -69,7 +69,7 @@ def command(
 
     ASSIGNMENT is as for `plyground check`. EXPORT is the download from Canvas, Gradescope, Moodle,
     Blackboard or Brightspace, zipped or not, or a folder with a folder or file for each student.
-    The code runs with your rights: this is no sandbox.
+    The code is confined to a copy of its own files.
     """
     from plyground.grading import grade
 

@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from plyground import check
+from plyground._confinement import Confinement, Level
 from plyground.check import Assignment, Report, TestsReport
 from plyground.check.reports import faults_html
 from plyground.grading._attempts import Attempt
@@ -57,6 +58,7 @@ class Check:
     shape: Shape | None = None
     empty_files: list[str] = field(default_factory=list)
     """All the Python files, if none of them has anything in it."""
+    confinement: Level = "none"
 
 
 Checks = dict[tuple[str, str], Check]
@@ -69,13 +71,14 @@ _SAVED = TypeAdapter(Check)
 class Checker:
     assignment: Assignment
     options: Mapping[str, Any]
-    """The keywords of `check_many` that a result depends on."""
+    """The seed, weights and states."""
+    confinement: Confinement
     jobs: int | None
 
     def settings(self) -> str:
         """Differs whenever the same files might be judged differently."""
         weights = {name: repr(float(n)) for name, n in (self.options["weights"] or {}).items()}
-        options = {**self.options, "weights": weights}
+        options = {**self.options, "weights": weights, "allowed": self.confinement.state()}
         return fingerprint([VERSION, self.assignment.name, self.assignment.fingerprint, options])
 
     def refuse_bad_options(self) -> None:
@@ -108,7 +111,9 @@ class Checker:
 
         def keep(part: str, report: Report | TestsReport) -> None:
             digest = digest_at[report.submission]
-            checks[digest, part] = found = replace(_summary(report), **facts[digest])
+            checks[digest, part] = found = replace(
+                _summary(report), confinement=report.confinement, **facts[digest]
+            )
             if found.is_verdict:
                 results.save_check(keys[digest, part], asdict(found))
             on_progress(len(checks) + len(due) - len(keys), len(due))
@@ -118,7 +123,8 @@ class Checker:
             if waiting := [paths[digest] for digest, wanted in due if wanted == part]:
                 run: Any = check.check_many if part == "code" else check.check_tests_many
                 on_report = partial(keep, part)
-                run(self.assignment, waiting, jobs=self.jobs, on_report=on_report, **self.options)
+                options = {**self.options, **self.confinement.keywords(), "jobs": self.jobs}
+                run(self.assignment, waiting, on_report=on_report, **options)
         return checks, len({attempt.folder for attempt in attempts if attempt.digest in digests})
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 
+from plyground._confinement import Confinement, Level, StrPath, caution, weakest
 from plyground.check import Assignment
 from plyground.check.assignments import find
 from plyground.check.reports import check_grading
@@ -28,8 +28,6 @@ from plyground.grading._roster import Roster
 from plyground.grading._senders import find_senders
 from plyground.grading._submissions import Submissions
 
-StrPath = str | os.PathLike[str]
-
 
 def grade(
     assignment: StrPath | Assignment,
@@ -48,6 +46,10 @@ def grade(
     again: bool = False,
     replace: bool = False,
     on_progress: Callable[[int, int], object] | None = None,
+    allow_read: Iterable[StrPath] = (),
+    allow_env: Iterable[str] = (),
+    allow_network: bool = False,
+    unconfined: bool = False,
 ) -> Grades:
     """Grade a learning system's `export`, zipped or not, and write the results in the folder `out`.
 
@@ -55,13 +57,15 @@ def grade(
     With a `roster`, grades.csv is that grade book with `column` filled in. A grade that plyground
     did not write is kept, unless `replace` is true. `tests` is the share of the grade, from 0 to 1,
     that the students' own tests earn. Only what has changed since the last run is checked, unless
-    `again` is true. `on_progress` is told how many checks are done and due.
+    `again` is true. `on_progress` is told how many checks are done and due. The code is
+    confined as by `check`.
     """
     check_grading(100 if points is None else points, tests=tests)
     if jobs is not None and jobs < 1:
         raise ValueError(f"jobs must be at least 1, not {jobs}")
     options = {"seed": seed, "weights": weights, "states": states}
-    checker = Checker(found := find(assignment), options, jobs)
+    confinement = Confinement.of(allow_read, allow_env, allow_network, unconfined)
+    checker = Checker(found := find(assignment), options, confinement, jobs)
     source, results = Path(export), ResultsFolder(Path(out), found.name)
     if source.resolve().is_relative_to(results.path.resolve()):
         raise ValueError(f"the results need a folder of their own, and {source} is in {out}")
@@ -101,7 +105,8 @@ def grade(
             notices.refuse_unknown_rules(overrides.override, markings)
 
         pages = Pages(results, markings, scheme, book)
-        grades = _grades(markings, pages.feedback)
+        level = weakest(it.confinement for it in checks.values())
+        grades = _grades(markings, pages.feedback, level)
         title = book.column if book else column or "points"
         warnings = (
             *sent.warnings,
@@ -114,6 +119,7 @@ def grade(
         )
         dropped = [decisions for decisions in everyone if decisions.is_dropped]
         notes = (*notices.notes(markings, dropped), *pages.write_for_students(grades))
+        notes += tuple(filter(None, [caution([level])]))
         result = Grades(grades, sent.system, points, checked, warnings, notes)
         pages.write_index(result)
         record.shown = len(record.attempts)
@@ -134,7 +140,9 @@ def _likeliest(export: Export, earlier: Sequence[Attempt], roster: Roster | None
     return export
 
 
-def _grades(markings: Sequence[Marking], feedback: Mapping[Marking, str]) -> tuple[Grade, ...]:
+def _grades(
+    markings: Sequence[Marking], feedback: Mapping[Marking, str], level: Level
+) -> tuple[Grade, ...]:
     alike = {marking: group for group in notices.same_code(markings) for marking in group}
     return tuple(
         Grade(
@@ -147,6 +155,7 @@ def _grades(markings: Sequence[Marking], feedback: Mapping[Marking, str]) -> tup
             it.result[1],
             it.review,
             tuple(other.student.id for other in alike.get(it, ()) if other.folder != it.folder),
+            level,
         )
         for it in markings
     )

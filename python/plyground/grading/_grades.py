@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, overload
 
+from plyground._confinement import Level
 from plyground.grading._attempts import PLAIN
 
 Status = Literal["graded", "missing", "review", "excused"]
@@ -29,6 +30,8 @@ class Grade:
     """Why a person should look."""
     same_code: tuple[str, ...] = ()
     """The ids of the other students whose code is the same but for names, comments and layout."""
+    confinement: Level = "none"
+    """The weakest under which any of the class was checked: "kernel", "python" or "none"."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `plyground grade --json` prints for this student."""

@@ -202,7 +202,7 @@ def _keep_id_fast():
         spec = type(__spec__)("_unaudited", None, origin=_rules[EXTENSION])  # type: Any
         module = _imp.create_dynamic(spec)
         _imp.exec_dynamic(module)
-        builtins.id = module.id
+        builtins.id = module._id
 
 
 def _start():

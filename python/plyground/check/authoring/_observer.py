@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import os
 import sys
 import traceback
@@ -11,6 +12,7 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
+from plyground import _core
 from plyground.check.authoring._inputs import Input, Kind
 from plyground.check.explorer import is_library
 
@@ -27,12 +29,12 @@ class Observer:
         self._seen: set[Input] = set()
         self._news: dict[Input, str] = {}
 
-        # Python calls this for every `id`, so it must be quick to say no.
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             if event in _EVENTS:
                 self._on_event(event, arguments)
 
         sys.addaudithook(hook)
+        builtins.id = _core._id  # Python's own would call the hook, and slow every deepcopy down.
         sys.meta_path.insert(0, self)
         # No audit event tells that code asks whether a file is there.
         for owner in (os.path, Path):

@@ -117,8 +117,10 @@ class Autograder:
         with tempfile.TemporaryDirectory(prefix="plyground-", ignore_cleanup_errors=True) as root:
             with zipfile.ZipFile(io.BytesIO(packed)) as archive:
                 archive.extractall(Path(root, "source"))
+            # What is allowed lies in Gradescope's container, and need not be here.
+            words = [word for word in self._trial() if not _names_a_missing_file(word)]
             trial = subprocess.run(
-                [sys.executable, "-X", "utf8", *self._trial()],
+                [sys.executable, "-X", "utf8", *words],
                 cwd=root,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
@@ -131,3 +133,8 @@ class Autograder:
                 "written. Mend what its report shows, which would cost students points too:\n\n"
                 + printable_lines(trial.stdout or trial.stderr)
             )
+
+
+def _names_a_missing_file(word: str) -> bool:
+    option, _, path = word.partition("=")
+    return option == "--allow-read" and not os.path.exists(path)

@@ -97,7 +97,11 @@ def gradescope_results(
         "score": total,
         "output": "\n".join(map(printable, [*lines, *report.notes])),
         "output_format": "text",
-        "extra_data": {"needs_review": bool(review), "review": review},
+        "extra_data": {
+            "needs_review": bool(review),
+            "review": review,
+            "confinement": report.confinement,
+        },
         "tests": entries,
     }
 
