@@ -9,6 +9,8 @@ mkdir -p "$cache"
 export UV_LINK_MODE=copy
 # uv compiles nothing, so without bytecode every Python that a test starts would begin slowly.
 unset PYTHONDONTWRITEBYTECODE
+# The browser is not installed in these environments, and its tests skip only if CI is unset.
+unset CI
 
 fail() {
     echo "$0: $*" >&2
@@ -58,14 +60,4 @@ copy_tests() {
     mkdir -p "$1"
     cp -r README.md pyproject.toml benches docs examples tests "$1"
     find "$1" -name __pycache__ -prune -exec rm -r {} +
-}
-
-# with_second_try PYTEST ARGUMENT...: tests that fail side by side are run once more, one at a time.
-# The browser is not installed in these environments, and its tests skip only if CI is unset.
-with_second_try() {
-    unset CI
-    local status=0
-    "$@" || status=$?
-    [ $status = 1 ] || return $status
-    "$@" --last-failed --numprocesses 0
 }

@@ -14,4 +14,4 @@ export VIRTUAL_ENV=$oldest/venv
 
 copy_tests "$oldest/plyground"
 cd "$oldest/plyground"
-with_second_try "$VIRTUAL_ENV/bin/python" -m pytest "$@"
+"$VIRTUAL_ENV/bin/python" -m pytest "$@"

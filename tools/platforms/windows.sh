@@ -64,8 +64,7 @@ run_tests() {
     for name in TEMP TMP; do
         windows reg add 'HKCU\Environment' /f /v $name /d "$home_in_wine\\Temp" >/dev/null
     done
-    pytest() { windows "$home/venv/Scripts/python.exe" -m pytest "$@"; }
-    with_second_try pytest "$@"
+    windows "$home/venv/Scripts/python.exe" -m pytest "$@"
 }
 
 exec 9>"$cache/wine.lock"
