@@ -57,9 +57,11 @@ bench: build $(VENV)/.group-test $(VENV)/.group-bench
 
 ifeq ($(shell uname -s),Linux)
 # Zig links against glibc 2.17, whatever this machine has. maturin finds it through the PATH.
+# Python ends a daemon thread by unwinding it with libgcc_s, so our frames must use that unwinder
+# too. Zig would link in one of its own, unless it is given the library by its path.
 wheel: $(VENV)/.group-platforms
 	PATH="$$VIRTUAL_ENV/bin:$$PATH" maturin build --release --locked --out dist \
-		--zig --compatibility manylinux2014
+		--zig --compatibility manylinux2014 -- -C link-arg="$$($(CC) -print-file-name=libgcc_s.so.1)"
 else
 wheel: $(VENV)/.ready
 	$(BIN)/maturin build --release --locked --out dist
