@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use memmap2::MmapMut;
+use memmap2::{MmapMut, MmapRaw};
 
 use super::evaluate::{PROVEN, Score};
 
@@ -93,7 +93,8 @@ type Bucket = [[AtomicU64; 2]; 4];
 
 pub struct TranspositionTable {
     /// The system zeroes these pages as they are first used, so a new table costs next to nothing.
-    memory: MmapMut,
+    /// It is raw because threads write to it, which nothing derived from a `&[u8]` may do.
+    memory: MmapRaw,
     /// Counts the searches, so that what earlier ones left is replaced first.
     age: u8,
 }
@@ -107,7 +108,7 @@ impl TranspositionTable {
         // Large pages spare most look-ups a walk of the page tables. A refusal costs only speed.
         #[cfg(target_os = "linux")]
         let _ = memory.advise(memmap2::Advice::HugePage);
-        Ok(Self { memory, age: 0 })
+        Ok(Self { memory: memory.into(), age: 0 })
     }
 
     pub fn start_search(&mut self) {
@@ -119,7 +120,7 @@ impl TranspositionTable {
         let index = key as usize & (self.memory.len() / size_of::<Bucket>() - 1);
         // SAFETY: the index is within the mapping, which is writable, aligned to a page, and used
         // only through these atomics, for which any bytes are valid.
-        unsafe { &*self.memory.as_ptr().cast::<Bucket>().add(index) }
+        unsafe { &*self.memory.as_mut_ptr().cast::<Bucket>().add(index) }
     }
 
     /// Starts to bring in the memory that `get` will need.
