@@ -18,11 +18,18 @@ pub const ALL: u32 = (1 << 25) - 1;
 const LEFT_EDGE: u32 = 0b00001_00001_00001_00001_00001;
 const RIGHT_EDGE: u32 = LEFT_EDGE << 4;
 
+/// The squares that touch a square of `set`.
+#[inline(always)]
+const fn beside(set: u32) -> u32 {
+    let sideways = (set & !RIGHT_EDGE) << 1 | (set & !LEFT_EDGE) >> 1;
+    let row = set | sideways;
+    (sideways | row << 5 | row >> 5) & ALL
+}
+
 /// The squares of `set` and all that touch them.
 #[inline(always)]
 pub const fn around(set: u32) -> u32 {
-    let row = set | (set & !RIGHT_EDGE) << 1 | (set & !LEFT_EDGE) >> 1;
-    (row | row << 5 | row >> 5) & ALL
+    set | beside(set)
 }
 
 /// The squares that touch `square`.
@@ -32,7 +39,7 @@ pub fn neighbours(square: Square) -> u32 {
         let mut table = [0; 25];
         let mut index = 0;
         while index < 25 {
-            table[index] = around(1 << index) ^ 1 << index;
+            table[index] = beside(1 << index);
             index += 1;
         }
         table

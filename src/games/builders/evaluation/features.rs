@@ -2,8 +2,7 @@
 
 use super::policy;
 use crate::game::Game;
-use crate::games::builders::{Builders, LEFT_EDGE, Move, RIGHT_EDGE, Square};
-use crate::games::builders::{around, neighbours};
+use crate::games::builders::{Builders, Move, Square, around, beside, neighbours};
 use crate::network::{Features, PLANE, combination, count, digits};
 
 /// Four planes for the levels that a tower has reached come first. Then each side's builders have
@@ -119,13 +118,6 @@ fn each_contest(
         visit(NEIGHBOURS + 256 * level + usize::from(nearness[tower.index()]));
         visit(CLAIMANTS + 81 * level + usize::from(claims[tower.index()]));
     }
-}
-
-/// The squares that touch a square of `set`.
-#[inline(always)]
-fn beside(set: u32) -> u32 {
-    let sideways = (set & !RIGHT_EDGE) << 1 | (set & !LEFT_EDGE) >> 1;
-    sideways | (set | sideways) << 5 | (set | sideways) >> 5
 }
 
 /// Classes of distance: 0 for none, 1 and 2 for neighbours, 3 to 5 for two steps, and up to 10.
