@@ -160,9 +160,8 @@ while True: pass
 """
 # Ctrl-C as Windows delivers it: a flag is set, and no wait is cut short.
 CHECKER = """
-import _thread, signal, sys, threading
+import _thread, sys, threading
 from plyground.check import check, check_many
-signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Thread(target=lambda: (input(), _thread.interrupt_main()), daemon=True).start()
 try:
     {call}
