@@ -1,11 +1,13 @@
-//! `analyse`, `best_move` and the `Engine` behind a review.
+//! `analyse`, `best_move` the `Engine` behind a review, and the ways to stop them early.
 
+use std::cell::RefCell;
 use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyMemoryError, PyTypeError, PyValueError};
+use pyo3::exceptions::{PyInterruptedError, PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
@@ -19,8 +21,36 @@ use crate::search::{self, Level, Limits, MAX_DEPTH, Request, Search};
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 const MAX_THREADS: i64 = 64;
 
-/// Watches for Ctrl-C while Rust works without the GIL.
+/// Lets one thread end the searches of another, which Ctrl-C never reaches.
+#[pyclass(frozen, module = "plyground._core")]
+#[derive(Clone, Default)]
+pub struct Cancellation(Arc<AtomicBool>);
+
+thread_local! {
+    static CANCELLATION: RefCell<Cancellation> = RefCell::default();
+}
+
+#[pymethods]
+impl Cancellation {
+    #[new]
+    fn new() -> Self {
+        Self::default()
+    }
+
+    /// Govern the calling thread's searches from now on, in place of any earlier Cancellation.
+    fn govern_this_thread(&self) {
+        CANCELLATION.set(self.clone());
+    }
+
+    /// Make the governed searches, running or still to come, raise InterruptedError.
+    fn cancel(&self) {
+        self.0.store(true, Relaxed);
+    }
+}
+
+/// Watches for Ctrl-C and for a cancellation while Rust works without the GIL.
 pub struct Signals {
+    cancellation: Cancellation,
     last_look: Instant,
     raised: Option<PyErr>,
 }
@@ -33,17 +63,29 @@ impl Signals {
         py: Python<'_>,
         work: impl FnOnce(&mut Self) -> T + Send,
     ) -> PyResult<T> {
-        let mut signals = Self { last_look: Instant::now(), raised: None };
+        let cancellation = CANCELLATION.with_borrow(Cancellation::clone);
+        let mut signals = Self { cancellation, last_look: Instant::now(), raised: None };
         let result = py.detach(|| work(&mut signals));
         signals.raised.map_or(Ok(result), Err)
     }
 
     pub fn interrupted(&mut self) -> bool {
-        if self.raised.is_none() && self.last_look.elapsed() >= Self::INTERVAL {
-            self.raised = Python::try_attach(|py| py.check_signals().err()).flatten();
-            self.last_look = Instant::now();
+        if self.raised.is_none() {
+            self.raised = self.look();
         }
         self.raised.is_some()
+    }
+
+    fn look(&mut self) -> Option<PyErr> {
+        if self.cancellation.0.load(Relaxed) {
+            return Some(PyInterruptedError::new_err("the search was cancelled"));
+        }
+        if self.last_look.elapsed() < Self::INTERVAL {
+            return None;
+        }
+        let raised = Python::try_attach(|py| py.check_signals().err()).flatten();
+        self.last_look = Instant::now();
+        raised
     }
 }
 

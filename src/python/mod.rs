@@ -32,6 +32,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<position::Position>()?;
     module.add_class::<position::Outcome>()?;
     module.add_class::<analysis::Analysis>()?;
+    module.add_class::<analysis::Cancellation>()?;
     module.add_class::<analysis::Engine>()?;
     module.add_class::<tree::TreeNode>()?;
     courses::add_to(module)?;

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from assignments.helpers import (
@@ -21,6 +22,7 @@ from plyground import (
     BuildersGame,
     Player,
     Position,
+    _core,
     analyse,
     best_move,
     rest,
@@ -118,9 +120,8 @@ def test_other_threads_run_during_a_search():
 def test_ctrl_c_ends_the_work_within_half_a_second(work):
     # Processor time, so that a loaded machine cannot fail the test.
     code = f"""
-import signal, time
+import time
 from plyground import *
-signal.signal(signal.SIGINT, signal.default_int_handler)
 position, started = {MIDGAME!r}, time.thread_time()
 try:
     print(flush=True)
@@ -138,6 +139,19 @@ except KeyboardInterrupt:
             assert float(child.communicate(timeout=30)[0]) < waited + 0.5
         finally:
             child.kill()
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_cancellation_ends_the_searches_that_it_governs_and_no_others(threads):
+    cancellation = _core.Cancellation()
+    with ThreadPoolExecutor(1, initializer=cancellation.govern_this_thread) as pool:
+        running, waiting = (pool.submit(analyse, MIDGAME, 30, threads=threads) for _ in range(2))
+        time.sleep(0.05)
+        cancellation.cancel()
+        assert type(running.exception()) is type(waiting.exception()) is InterruptedError
+        assert analyse(MIDGAME, depth=3).depth == 3
+        pool.submit(_core.Cancellation().govern_this_thread)
+        assert pool.submit(analyse, MIDGAME, depth=3).result().depth == 3
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -10,6 +10,7 @@ from contextlib import ExitStack, suppress
 
 import httpx
 import pytest
+from plyground.record import GameRecord
 from plyground.web import _server, create_app, listen, server_for
 from visuals.helpers import PATIENCE, running, url_printed_by
 
@@ -49,8 +50,7 @@ def test_a_stalled_client_is_dropped_and_one_that_waits_for_a_search_is_not(monk
 @pytest.mark.skipif(os.name == "nt", reason="needs a limit on open files, and SIGINT")
 def test_idle_clients_block_neither_the_server_nor_ctrl_c():
     code = (
-        "import resource, signal; from plyground.cli import main;"
-        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        "import resource; from plyground.cli import main;"
         "resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256)); main()"
     )
     command = [sys.executable, "-c", code, "serve", "--port", "0"]
@@ -61,4 +61,36 @@ def test_idle_clients_block_neither_the_server_nor_ctrl_c():
         assert httpx.get(url, timeout=PATIENCE, trust_env=False).status_code == 200
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=PATIENCE) == ("", "")
+        assert process.returncode == 0
+
+
+# Nothing but a cancellation ends these searches. Ctrl-C comes when a move and a review have begun.
+ENDLESS_SEARCHES = """
+import atexit, signal, threading
+from plyground import Position, analyse, ui
+from plyground.cli import main
+from plyground.web import _limits
+
+both_begun = threading.Barrier(2, lambda: signal.raise_signal(signal.SIGINT))
+
+def endless(*arguments, **options):
+    both_begun.wait()
+    analyse(Position("builders"), 3600)
+
+_limits.analyse = ui.reviewed = endless
+_limits.cores = lambda: 2
+atexit.register(lambda: print(*[thread.name for thread in threading.enumerate()]))
+main()
+"""
+
+
+def test_ctrl_c_cancels_and_joins_the_running_searches_and_drops_the_waiting_ones():
+    command = [sys.executable, "-c", ENDLESS_SEARCHES, "serve", "--port", "0"]
+    record = GameRecord("builders", (), ("Ada", "Bo")).to_json().encode()
+    review = b"POST /ui/review HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n" % len(record)
+    with running(command, stderr=subprocess.PIPE) as process, ExitStack() as stack:
+        port = httpx.URL(url_printed_by(process)).port
+        for sent in [thinking(5), thinking(5), review + record]:
+            stack.enter_context(client(port, sent))
+        assert process.communicate(timeout=PATIENCE) == ("MainThread\n", "")
         assert process.returncode == 0

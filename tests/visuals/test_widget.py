@@ -9,7 +9,7 @@ import time
 import plyground
 import pytest
 from plyground import BuildersGame, Position, SmartComputerPlayer
-from plyground.notebook import _thought, play
+from plyground.notebook import _thought, _widget, play
 from plyground.tictactoe import HumanPlayer, Player
 from visuals.helpers import PATIENCE, until
 
@@ -127,6 +127,41 @@ def test_a_function_that_takes_too_long_is_stopped(monkeypatch):
     before = set(threading.enumerate())
     assert "no move after 0.05 seconds" in settled(play("builders", endless, first=False))["error"]
     until(lambda: set(threading.enumerate()) <= before)
+
+
+def test_closing_the_widget_ends_its_search(monkeypatch):
+    monkeypatch.setattr(_widget, "THINKING_SECONDS", 3600)
+    before = set(threading.enumerate())
+    widget = play("builders", "full", first=False)
+    send(widget, "poll")
+    assert widget._view["thinking"]
+    widget.close()
+    until(lambda: set(threading.enumerate()) <= before)
+
+
+@pytest.mark.parametrize(
+    ("work", "exit_seconds", "is_left"),
+    [("best_move(position, 3600)", 3600, False), ("time.sleep(3600)", 0.01, True)],
+)
+def test_exit_joins_a_search_and_leaves_code_that_cannot_be_stopped(work, exit_seconds, is_left):
+    code = f"""
+import atexit, queue, sys, threading, time
+atexit.register(lambda: print(thinker.is_alive()))
+from plyground import best_move
+from plyground.notebook import _thought, play
+
+def opponent(position):
+    thinkers.put(threading.current_thread())
+    {work}
+
+_thought._EXIT_SECONDS, thinkers = {exit_seconds}, queue.SimpleQueue()
+sys.setswitchinterval(60)  # The opponent keeps the GIL until it is at its work.
+play("builders", opponent, first=False)
+thinker = thinkers.get()
+"""
+    command = [sys.executable, "-c", code]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert (done.returncode, done.stdout, done.stderr) == (0, f"{is_left}\n", "")
 
 
 def test_a_late_answer_is_dropped():

@@ -1,25 +1,30 @@
 """The thread on which a move or a review is worked out, while the notebook stays free."""
 
+import atexit
 import ctypes
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from contextvars import Context
 from typing import Any
 
+from plyground._core import Cancellation
 from plyground.notebook._code import WrongAnswer
 from plyground.notebook._printing import Printed, printing_to
 
 # Running a cell again leaves its old widget behind, where nobody can stop an endless loop.
 PATIENCE_SECONDS = 60
+_EXIT_SECONDS = 1
+"""How long Python's exit waits for code that does not stop, such as a `sleep` or an `input`."""
 
 
 class _Abandoned(BaseException):
     """Raised inside a thought that nobody waits for any more."""
 
 
-class Thought:
+class Thought(threading.Thread):
     """Calls `find` in the background, and then `done(thought)`, with `answer` or `error` set."""
 
     def __init__(
@@ -29,31 +34,33 @@ class Thought:
         printed: Printed,
         context: Context,
     ) -> None:
+        super().__init__(target=context.copy().run, args=(self._think,), daemon=True)
         self.answer: Any = None
         self.error: str | None = None
         self._find, self._done, self._printed = find, done, printed
         self._wanted = True
         self._finding = threading.Lock()
-        self._thread = threading.Thread(target=context.copy().run, args=(self._run,), daemon=True)
+        self._searches = Cancellation()
         self._alarm = threading.Timer(PATIENCE_SECONDS, self._give_up)
         self._alarm.daemon = True
 
     def start(self) -> None:
         self._alarm.start()
-        self._thread.start()
-
-    def wait(self, seconds: float) -> None:
-        self._thread.join(seconds)
+        super().start()
 
     def stop(self) -> None:
         """Ends the thought if it still runs, or an endless loop would slow the kernel for good."""
-        self._alarm.cancel()
+        if not self._wanted:
+            return
         self._wanted = False
+        self._alarm.cancel()
+        self._searches.cancel()
         if self._finding.locked():
-            thread = ctypes.c_ulong(self._thread.ident or 0)
+            thread = ctypes.c_ulong(self.ident or 0)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Abandoned))
 
-    def _run(self) -> None:
+    def _think(self) -> None:
+        self._searches.govern_this_thread()
         with suppress(_Abandoned):
             try:
                 with printing_to(self._print), self._finding:
@@ -64,7 +71,8 @@ class Thought:
                 self.error = str(error)
             except BaseException as error:  # exit() in the student's code is shown too
                 self.error = _students_traceback(error)
-            self._done(self)
+            if self._wanted:
+                self._done(self)
 
     def _print(self, text: str) -> None:
         if not self._wanted:  # a bare `except` has swallowed the first request to stop
@@ -77,6 +85,16 @@ class Thought:
             " Look for an endless loop, or search less deeply."
         )
         self._done(self)
+
+
+@atexit.register
+def _stop_all() -> None:
+    thoughts = [thread for thread in threading.enumerate() if isinstance(thread, Thought)]
+    deadline = time.monotonic() + _EXIT_SECONDS
+    for thought in thoughts:
+        thought.stop()
+    for thought in thoughts:
+        thought.join(deadline - time.monotonic())
 
 
 def _students_traceback(error: BaseException) -> str:

@@ -111,7 +111,7 @@ class GameWidget(anywidget.AnyWidget):
         fork_streams()
         self._act(action, value)
         if thought := self._thought:
-            thought.wait(_QUICK_SECONDS)
+            thought.join(_QUICK_SECONDS)
         with self.hold_sync():
             self._view = self._current_view()
             self._heard += 1

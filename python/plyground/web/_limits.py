@@ -1,18 +1,17 @@
 """What one request may cost, and how costly ones are kept out of the way of cheap ones."""
 
 import asyncio
-import os
-import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import TypeVar
 
 from fastapi import HTTPException
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from plyground._core import Analysis, Position, analyse
+from plyground._core import Analysis, Cancellation, Position, analyse
+from plyground._process import cores
 
 MAX_BODY_BYTES = 2**20
 MAX_MOVES = 1000
@@ -55,12 +54,13 @@ class Searches:
     """Runs searches on their own threads, leaving a core for everything else.
 
     A request's time runs from its arrival. When many come at once, each is searched more briefly
-    rather than answered much later.
+    rather than answered much later. A search ends when its request is cancelled, as each is when
+    the server shuts down, and Python joins the executors' threads before it exits.
     """
 
     def __init__(self) -> None:
-        self._cores = threading.Semaphore(min(max((os.cpu_count() or 1) - 1, 1), 8))
-        self._reviews = threading.Semaphore(1)
+        self._moves = ThreadPoolExecutor(min(max(cores() - 1, 1), 8), "search")
+        self._reviews = ThreadPoolExecutor(1, "review")
         self._waiting = self._reviewing = 0
 
     async def analyse(
@@ -72,7 +72,7 @@ class Searches:
             left = max(deadline - time.monotonic(), min(seconds, _LEAST_SECONDS))
             return analyse(position, left, level=level, seed=seed)
 
-        return await self._run(search, self._cores)
+        return await self._run(search, self._moves)
 
     async def review(self, work: Callable[[], _T]) -> _T:
         """A review takes seconds, so it queues apart from the moves that people are waiting for."""
@@ -85,24 +85,19 @@ class Searches:
         finally:
             self._reviewing -= 1
 
-    async def _run(self, work: Callable[[], _T], turn: threading.Semaphore) -> _T:
+    async def _run(self, work: Callable[[], _T], executor: Executor) -> _T:
         if self._waiting >= MAX_WAITING:
             reason = f"{MAX_WAITING} searches are waiting already: ask again in a moment"
             raise HTTPException(429, reason, headers={"Retry-After": "1"})
-        answer: Future[_T] = Future()
+        cancellation = Cancellation()
 
-        def run() -> None:
-            with turn:
-                if answer.set_running_or_notify_cancel():
-                    try:
-                        answer.set_result(work())
-                    except Exception as error:
-                        answer.set_exception(error)
+        def run() -> _T:
+            cancellation.govern_this_thread()
+            return work()
 
         self._waiting += 1
         try:
-            # Unlike a pool's thread, a daemon is not waited for after Ctrl-C.
-            threading.Thread(target=run, name="search", daemon=True).start()
-            return await asyncio.wrap_future(answer)
+            return await asyncio.wrap_future(executor.submit(run))
         finally:
+            cancellation.cancel()
             self._waiting -= 1
