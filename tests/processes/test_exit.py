@@ -6,12 +6,12 @@ import sys
 # Python lets go of the modules' objects after it has begun to end every daemon thread that wakes.
 # This one holds the exit up there, so that each search ends meanwhile.
 DAEMONS = """
-import sys, threading, time, types
+import sys, threading, types
 from plyground import Position, analyse
 
 class Lingering:
-    def __del__(self, sleep=time.sleep, write=sys.stdout.write):
-        sleep(0.2)
+    def __del__(self, wait=threading.Event().wait, write=sys.stdout.write):
+        wait(0.2)  # On Windows, time.sleep no longer works by now.
         write("lingered")
 
 def search():
