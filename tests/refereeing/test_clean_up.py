@@ -19,17 +19,22 @@ from refereeing.helpers import (
 )
 
 # Each bot is five processes that ignore SIGTERM. All would exit by themselves in two minutes.
+# It waits until each one runs, because killing a process that is half started can crash Wine.
 FAMILY = """
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
-SLEEP = [sys.executable, "-S", "-c", "import time; time.sleep(120)"]
+SLEEPER = "import os, sys, time; print(os.getpid(), file=sys.stderr); time.sleep(120)"
+SLEEP = [sys.executable, "-S", "-c", SLEEPER]
 def note(pid):
     open(f"{pid}.pid", "w").close()
-note(subprocess.Popen(SLEEP).pid)
-note(subprocess.Popen(SLEEP, start_new_session=True).pid)
-note(subprocess.Popen(SLEEP, env={"SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}).pid)
-DAEMON = f'''import subprocess as s
-print(s.Popen({SLEEP}, start_new_session=True, stdout=s.DEVNULL).pid)'''
-note(int(subprocess.check_output([sys.executable, "-S", "-c", DAEMON])))
+def start(command, **options):
+    child = subprocess.Popen(command, stderr=subprocess.PIPE, **options)
+    note(int(child.stderr.readline()))
+    return child
+start(SLEEP)
+start(SLEEP, start_new_session=True)
+start(SLEEP, env={"SYSTEMROOT": os.environ.get("SYSTEMROOT", "")})
+DAEMON = f"import subprocess as s; s.Popen({SLEEP}, start_new_session=True, stdout=s.DEVNULL)"
+start([sys.executable, "-S", "-c", DAEMON]).wait()
 note(os.getpid())
 """
 

@@ -56,6 +56,20 @@ install_wheel() {
         --force-reinstall --no-warn-script-location "${wheel[@]}"
 }
 
+# Wine's server crashes if a process is killed in the instant before it first speaks to the server.
+# Every program then waits for ever, pytest's time limit included, so they are ended with it.
+watched() {
+    local mark=PLYGROUND_WINE_RUN=$$
+    wineserver --wait
+    wineserver --persistent=60
+    {
+        wineserver --wait
+        grep -lszx "$mark" /proc/[0-9]*/environ | cut -d/ -f3 |
+            while read -r pid; do kill -KILL "$pid" 2>/dev/null || true; done
+    } &
+    (export "$mark" && "$@")
+}
+
 run_tests() {
     copy_tests "$home/plyground"
     rm -rf "$home/Temp"
@@ -64,7 +78,7 @@ run_tests() {
     for name in TEMP TMP; do
         windows reg add 'HKCU\Environment' /f /v $name /d "$home_in_wine\\Temp" >/dev/null
     done
-    windows "$home/venv/Scripts/python.exe" -m pytest "$@"
+    watched windows "$home/venv/Scripts/python.exe" -m pytest "$@"
 }
 
 exec 9>"$cache/wine.lock"
