@@ -10,12 +10,12 @@ WORKERS ?= $(shell $(PYTHON) -c "import os; print(os.cpu_count() + 1)")
 
 # The tests that depend most on the system, and on other packages. Set either to `tests` for all.
 # Four that start many processes are left out under Wine, where each is slow to start.
-WINDOWS_TESTS ?= $(addprefix tests/, assignments processes test_cli.py checking/test_files.py \
+WINDOWS_TESTS ?= $(addprefix tests/, assignments confinement processes test_cli.py checking/test_files.py \
 	checking/test_source_zip.py grading refereeing/test_clean_up.py refereeing/test_framework.py \
 	refereeing/test_misbehaviour.py refereeing/test_record.py tournaments/test_running.py \
 	visuals/test_api.py visuals/test_live.py visuals/test_server.py) \
 	-k "not (killed_scheduler or trouble_in_a_method or is_fatal or leaves_no_process)"
-OLDEST_TESTS ?= $(addprefix tests/, assignments/test_binding.py compatibility processes test_cli.py \
+OLDEST_TESTS ?= $(addprefix tests/, assignments/test_binding.py compatibility confinement processes test_cli.py \
 	checking/test_reports.py checking/own/test_students_tests.py grading/test_exports.py \
 	grading/test_rosters.py refereeing/test_clean_up.py refereeing/test_commands.py \
 	tournaments/test_file.py tournaments/test_reports.py tournaments/test_running.py \

@@ -73,7 +73,7 @@ raise RuntimeError([it for it in commands if subprocess.call(it, shell=True) == 
 
 @needs_gradescopes_system
 @pytest.mark.skipif(
-    not SYSTEM_PYTHON.exists() or os.geteuid() != 0,
+    not SYSTEM_PYTHON.exists() or os.name != "posix" or os.geteuid() != 0,
     reason="needs root, and a Python of this version that any user may run",
 )
 def test_without_landlock_the_autograder_keeps_the_code_from_the_solution(tmp_path):

@@ -129,8 +129,8 @@ with tempfile.TemporaryDirectory() as folder:
 getpass.getuser()
 asyncio.run(asyncio.sleep(0))
 multiprocessing.Lock()
-child = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
-child.kill(), child.wait()
+child = subprocess.Popen([sys.executable, "-uc", "print(); input()"], stdin=-1, stdout=-1)
+child.stdout.readline(), child.kill(), child.wait()
 open(os.devnull, "w").close()
 assert int(repr(thing := object()).split()[-1][:-1], 16) == id(thing)
 """
