@@ -42,7 +42,8 @@ note(os.getpid())
 @pytest.mark.parametrize("ending", ["pass", "time.sleep(120)"])
 def test_nothing_survives_a_game(tmp_path, ending):
     parent = bot(tmp_path, f"{FAMILY}\ndef end(line): {ending}")
-    assert play(parent, parent).moves == PLAIN_GAME
+    record = play(parent, parent)
+    assert record.moves == PLAIN_GAME, record.to_json()
     assert len(noted_pids(tmp_path)) == 10
     assert survivors(tmp_path) == []
 

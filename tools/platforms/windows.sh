@@ -14,8 +14,9 @@ home="$WINEPREFIX/drive_c/Zoé Müller"
 home_in_wine='C:\Zoé Müller'
 
 # Python under Wine needs its standard streams to be pipes or a terminal, and not files.
+# With random addresses, a program's heap can land on a page that Wine needs, and it fails to start.
 windows() {
-    : | timeout 2400 wine "$@" 2>&1 | cat
+    : | timeout 2400 setarch --addr-no-randomize wine "$@" 2>&1 | cat
 }
 
 build_wheel() {
