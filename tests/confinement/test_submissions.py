@@ -22,7 +22,7 @@ from confinement.helpers import (
     write,
 )
 from plyground.check import check, check_many, check_tests
-from refereeing.helpers import PLYGROUND, ROOT, invoke, posix_only, started, wait_until
+from refereeing.helpers import PLYGROUND, ROOT, invoke, plyground, posix_only, started, wait_until
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -65,6 +65,36 @@ def test_without_landlock_the_first_layer_holds_and_the_report_says_so(tmp_path,
     assert (ada["confinement"], bob["passed"]) == ("python", True)
     done = subprocess.run(command, cwd=tmp_path, capture_output=True)
     assert b"only Python confined the code" in done.stdout
+
+
+# Answers the question for Landlock's version, so that plyground asks only for what that one has.
+OLDER_LANDLOCK = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+long syscall(long number, long a, long b, long c, long d, long e, long f) {
+    static long (*real)(long, ...);
+    if (!real) real = dlsym(RTLD_NEXT, "syscall");
+    return number == 444 && !a ? ((int)c == 1 ? VERSION : -1) : real(number, a, b, c, d, e, f);
+}
+"""
+
+
+@needs_kernel
+@pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+@pytest.mark.parametrize(("version", "through"), [(1, ["c-signal"]), (4, ["c-signal"]), (6, [])])
+def test_an_older_landlock_lets_only_signals_through(tmp_path, canaries, version, through):
+    if version > LANDLOCK:
+        pytest.skip("this kernel's Landlock is older still")
+    files = {"ada/se4.py": canaries.prying(), "bob/se4.py": HABITS + SE4, "bob/data/words.txt": ""}
+    write(tmp_path, files | {"old.c": OLDER_LANDLOCK})
+    build = ["cc", "-shared", "-fPIC", f"-DVERSION={version}", "old.c", "-o", "old.so"]
+    subprocess.run(build, cwd=tmp_path, check=True)
+    preloaded = {"LD_PRELOAD": str(tmp_path / "old.so")}
+    ada, bob = json.loads(
+        plyground("check", "se4", "ada", "bob", "--json", cwd=tmp_path, env=preloaded).stdout
+    )
+    assert reached(ada["faults"][0]["got"]) == [name for name in through if name in ATTEMPTS]
+    assert (ada["confinement"], bob["passed"]) == ("kernel", True)
 
 
 @pytest.mark.parametrize(
