@@ -241,3 +241,52 @@ def test_a_wrong_override_is_explained(entries, words, graded, out):
     override(out, *entries)
     with pytest.raises(ValueError, match=f"(?s)overrides.toml: .*{words}"):
         graded(CLASS)
+
+
+@pytest.mark.parametrize("other", ["accept = true", 'percent = 50; reason = "r"'])
+def test_an_override_of_a_chosen_attempt_does_not_hide_a_later_one(other, graded, out):
+    files = {"ada_101_1_se4.py": code("win"), "ada_101_2_se4-1.py": code("move", "win")}
+    for name, source in files.items():
+        graded({name: source})
+    override(out, 'student = "101"; attempt = 1', f'student = "101"; {other}')
+    assert graded({"ada_101_1_se4.py": code("win")})[0].status == "graded"
+    assert "attempt was written for other work" in graded({"ada_101_3_se4.py": code()})[0].review[0]
+
+
+def test_several_overrides_are_kept_as_the_review_advises(graded, out):
+    entries = [f'student = "102"; add = -{n}; reason = "r"' for n in (1, 2)]
+    override(out, *entries)
+    graded(CLASS)
+    assert "giving it attempt = 2" in graded({"zoe_102_3_se4.py": code()})[1].review[0]
+    override(out, *(f"{entry}; attempt = 2" for entry in entries))
+    assert summary(graded(CLASS))[1] == ("102", 97, "graded")
+    override(out, f"{entries[0]}; attempt = 1", f"{entries[1]}; attempt = 2")
+    with pytest.raises(ValueError, match="only one attempt counts"):
+        graded(CLASS)
+
+
+@pytest.mark.parametrize(
+    ("entry", "status"),
+    [("points = 15", "review"), ("add = -5", "review"), ("percent = 50", "graded")],
+)
+def test_points_are_not_carried_to_other_full_marks(entry, status, graded, out):
+    override(out, f'student = "102"; {entry}; reason = "r"')
+    graded(CLASS, **BOARD)
+    assert graded(CLASS)[1].status == status
+    assert summary(graded(CLASS, **BOARD))[1] == ("102", 15, "graded")
+
+
+@pytest.mark.parametrize("is_applied_first", [True, False])
+def test_an_override_does_not_pass_to_another_owner_of_its_number(is_applied_first, graded, out):
+    files = {f"{who}_assignsubmission_file/se4.py": code() for who in ("Ada Quill_1", "Bo Reed_2")}
+    roster = "Name,ID number\nAda Quill,2\nBo Reed,1\n"
+    graded(files)
+    override(out, 'student = "1"; drop = true')
+    if is_applied_first:
+        graded(files)
+    with pytest.raises(ValueError, match=r"stood for Ada Quill.*would stand for Bo Reed"):
+        graded(files, roster=roster)
+    override(out, 'student = "Ada Quill"; drop = true')
+    assert [it.student for it in graded(files, roster=roster)] == ["Bo Reed"]
+    override(out, 'student = "1"; drop = true')
+    assert [it.student for it in graded(files, roster=roster)] == ["Ada Quill"]

@@ -15,7 +15,7 @@ from plyground.grading import _notices as notices
 from plyground.grading._attempts import Attempt
 from plyground.grading._book import GradeBook
 from plyground.grading._checks import Checker
-from plyground.grading._decisions import decide
+from plyground.grading._decisions import decide, remember_names
 from plyground.grading._download import open_download
 from plyground.grading._export import Export, read_export
 from plyground.grading._grades import Grade, Grades
@@ -94,7 +94,7 @@ def grade(
 
         students = match(find_senders(record.attempts), book.rows if book else None)
         with _blaming(results.overrides):
-            everyone, unapplied = decide(students, overrides.override, record)
+            everyone, unapplied = decide(students, overrides.override, record, points)
             present = [decisions for decisions in everyone if not decisions.is_dropped]
             notices.refuse_penalty_without_deadline(present, scheme)
         attempts = [version.stored for it in present for version in it.candidates]
@@ -123,6 +123,7 @@ def grade(
         result = Grades(grades, sent.system, points, checked, warnings, notes)
         pages.write_index(result)
         record.shown = len(record.attempts)
+        remember_names(students, overrides.override, record)
         results.save_record()
     return result
 

@@ -130,6 +130,8 @@ class Marking:
         """Why a person should look. An override settles all but work that matches nobody."""
         decisions = self.decisions
         reasons = [self.student.unmatched] if self.student.unmatched and self.code else []
+        # The other overrides are about the chosen attempt, and say nothing of one that came since.
+        reasons += [self._about_outdated(it) for it in decisions.outdated if it.attempt]
         if decisions.total:
             return tuple(reasons)
         if len(decisions.candidates) > 1:
@@ -175,8 +177,9 @@ class Marking:
             if self.version and not override.attempt
             else "a new reason"
         )
+        other = "other work or other full marks" if override.is_in_points else "other work"
         return (
-            f"The override with {what} was written for other work. Remove it, or keep it by "
+            f"The override with {what} was written for {other}. Remove it, or keep it by "
             f"giving it {keep}."
         )
 
@@ -206,7 +209,7 @@ class Marking:
         own = version.stored.code
         if any(override.attempt for override in self.decisions.overrides):
             return
-        for earlier in self.decisions.history.versions[: version.number - 1]:
+        for earlier in reversed(self.decisions.history.versions[: version.number - 1]):
             lacking = sorted(earlier.sent.code.keys() - own.keys())
             if lacking and len(own) < max(len(earlier.sent.code), self.scheme.modules):
                 yield (
@@ -214,6 +217,7 @@ class Marking:
                     f"{earlier.number}. If they belong together, copy that from "
                     f"submissions/{earlier.sent.folder} into submissions/{version.sent.folder}."
                 )
+                return
 
 
 def _about_choice(version: Version, sent: Sequence[Version]) -> str:

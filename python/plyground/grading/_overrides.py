@@ -93,6 +93,11 @@ class Override(Table):
         return self.percent is not None or self.points is not None
 
     @property
+    def is_in_points(self) -> bool:
+        """Whether its meaning depends on the full marks."""
+        return self.points is not None or self.add is not None
+
+    @property
     def changes_points(self) -> bool:
         return self.is_total or self.add is not None or self.rule is not None
 

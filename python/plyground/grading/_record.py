@@ -53,6 +53,8 @@ class Record:
     """How many of them had come when the pages were last written."""
     written_for: dict[str, str] = field(default_factory=dict)
     """The work that each override was written for, both as fingerprints."""
+    names: dict[str, str] = field(default_factory=dict)
+    """Whom the pages last showed by each id, or for an override's id, when it was written."""
     cells: dict[str, dict[str, Cell]] = field(default_factory=dict)
     """By a book's scope, and then by the student's id."""
     books: list[Book] = field(default_factory=list)
