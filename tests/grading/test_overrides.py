@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 
 import pytest
 from grading import helpers
@@ -290,3 +290,35 @@ def test_an_override_does_not_pass_to_another_owner_of_its_number(is_applied_fir
     assert [it.student for it in graded(files, roster=roster)] == ["Bo Reed"]
     override(out, 'student = "1"; drop = true')
     assert [it.student for it in graded(files, roster=roster)] == ["Ada Quill"]
+
+
+@pytest.mark.parametrize("hours", [-8, 1, 9])
+def test_a_time_with_no_zone_is_by_the_deadlines_clock(hours, graded, out):
+    due = datetime(2026, 3, 3, 23, 59, tzinfo=timezone(timedelta(hours=hours)))
+    files = {
+        "HW_a_attempt_2026-03-03-23-40-00_se4.py": code(),
+        "HW_b_attempt_2026-03-04-00-10-00_se4.py": code(),
+    }
+    assert [it.late for it in graded(files, due=due)] == [False, True]
+
+
+@pytest.mark.parametrize("hours", [-8, 1, 9])
+def test_an_extension_is_in_the_deadlines_zone(hours, graded, out):
+    due = datetime(2026, 3, 3, 23, 59, tzinfo=timezone(timedelta(hours=hours)))
+    files = gradescope(
+        ("Ada", "1", "", f"2026-03-05 23:40:00 {due:%z}", code()),
+        ("Bo", "2", "", f"2026-03-06 00:10:00 {due:%z}", code()),
+    )
+    override(out, *(f'student = "{n}"; due = "2026-03-05"' for n in (1, 2)), start=TEN_A_DAY)
+    grades = graded(files, due=due)
+    assert ([it.points for it in grades], grades.warnings) == ([100, 90], ())
+    assert "this computer's time zone" in graded(files, due=due.replace(tzinfo=None)).warnings[0]
+
+
+def test_a_penalty_that_cannot_be_worked_out_is_not_passed_over(graded, out):
+    override(out, start=TEN_A_DAY)
+    files = {"Ada Lovelace_11_assignsubmission_file/se4.py": code()}
+    assert "whether the work was late: Ada Lovelace." in graded(files).warnings[0]
+    graded({"Ada Lovelace_11_assignsubmission_file/se4.py": code("win")})
+    override(out, 'student = "11"; attempt = 1', start=TEN_A_DAY)
+    assert "another may be the one graded: Ada" in graded(files, roster=MOODLE).warnings[0]

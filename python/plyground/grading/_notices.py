@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import difflib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from plyground.grading._attempts import Attempt
 from plyground.grading._decisions import Decisions
 from plyground.grading._lateness import days_stated
 from plyground.grading._marking import Marking, Scheme
@@ -50,19 +51,7 @@ def warnings(markings: Sequence[Marking], scheme: Scheme, has_roster: bool) -> I
             "No submission matches the roster. Is it this course's and assignment's, and does it "
             "have the students' names?"
         )
-    if scheme.due and not any(version.sent.sent for _, version in checked):
-        yield "The due date was not used, as this export does not say when work came."
-    yield from naming(
-        "Taken to be on time, as the download does not say when the work came",
-        (
-            marking.student.name
-            for marking, version in checked
-            if marking.decisions.has_extension
-            and not version.sent.sent
-            and days_stated(version.sent, marking.decisions)
-        ),
-        "See in the learning system that it came within the extension.",
-    )
+    yield from _about_lateness({marking: version.sent for marking, version in checked}, scheme)
     yield from naming(
         "Overrides of a rule or with add were NOT applied, as there is no checked work",
         (it.student.name for it in markings if not it.code and _needs_work(it.decisions)),
@@ -92,6 +81,41 @@ def notes(markings: Sequence[Marking], dropped: Sequence[Decisions]) -> Iterator
         (marking.student.name for marking in markings if marking.student.is_matched_by_name),
     )
     yield from naming("Dropped, with their files kept", (it.student.name for it in dropped))
+
+
+def _about_lateness(sent: Mapping[Marking, Attempt], scheme: Scheme) -> Iterator[str]:
+    stated = {it: days_stated(sent[it], it.decisions) for it in sent if not sent[it].sent}
+    if scheme.due and len(stated) == len(sent):
+        yield "The due date was not used, as this export does not say when work came."
+    yield from naming(
+        "Taken to be on time, as the download does not say when the work came",
+        (it.student.name for it, days in stated.items() if days and it.decisions.has_extension),
+        "See in the learning system that it came within the extension.",
+    )
+    if not scheme.percent_per_day:
+        return
+    open_to_penalty = [it for it in stated if not (it.decisions.total or it.decisions.due)]
+    yield from naming(
+        "No late penalty was taken, as nothing says whether the work was late",
+        (it.student.name for it in open_to_penalty if stated[it] is None),
+        "Take it off with add, or for Moodle give a new English worksheet as the roster.",
+    )
+    yield from naming(
+        "Moodle's worksheet says how late the last attempt was, and another may be the one graded",
+        (
+            it.student.name
+            for it in open_to_penalty
+            if it.penalty and sent[it].system == "Moodle"
+            if any(other.sent is not sent[it] for other in it.decisions.history.versions)
+        ),
+        "An override with due lifts the penalty.",
+    )
+    has_zones = any(it.system == "Gradescope" for it in sent.values())
+    if has_zones and scheme.due and not scheme.due.tzinfo:
+        yield (
+            f"The deadline was taken in this computer's time zone, {scheme.due.astimezone():%z}. "
+            f'Give the course\'s own, as in --due "{scheme.due:%Y-%m-%d %H:%M} -0800".'
+        )
 
 
 def _needs_work(decisions: Decisions) -> bool:
