@@ -130,3 +130,43 @@ def test_a_grade_typed_for_one_of_two_namesakes_stays_theirs(graded, out):
     type_in(out, "B,", "B,90")
     graded(CLASS, **options)
     assert book(out)[1:] == [["Wei Wang", "A", ""], ["Wei Wang", "B", "90"]]
+
+
+def test_a_grade_belongs_to_its_column(graded, out):
+    both = CANVAS.replace("5.00,30.00", "30.00,30.00")
+    graded(CLASS, roster=both, column="Board")
+    type_in(out, "-1,30.00", "-1,25")
+    grades = graded(AGAIN, roster=both.replace("4.50", "20").replace("-1", ""), column="Quiz")
+    assert [row[5] for row in book(out)[3:]] == ["20", "30.00", ""]
+    assert "102 had 25 out of 30 in Board (78)" in grades.warnings[1]
+    graded(AGAIN, roster=both, column="Board")
+    assert column(out) == ["30.00", "25", ""]
+
+
+def test_a_grade_typed_for_a_dropped_student_does_not_go_unsaid(graded, out):
+    graded(CLASS, **roster())
+    type_in(out, "20.00", "25")
+    override(out, 'student = "101"; drop = true')
+    assert "101 had 25" in graded(CLASS, **roster()).warnings[1]
+
+
+def test_each_grade_that_an_import_would_change_is_listed(graded, out):
+    def changes(grades):
+        return [note.partition(": ")[2] for note in grades.notes if "Importing" in note]
+
+    graded(CLASS, **roster())
+    assert changes(graded(CLASS, **roster("20"))) == []
+    assert changes(graded(AGAIN, **roster("20"))) == ["Lovelace, Ada from 20 to 30.00."]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (roster(), "column went from Board (78) to none; full marks went from 30 to 100"),
+        ({"weights": {"win": 3}}, "--weight went from win=3 to none"),
+        ({"seed": 7}, "--seed went from 7 to 0"),
+    ],
+)
+def test_a_forgotten_option_is_named(options, words, graded):
+    assert [graded(CLASS, **options).warnings for _ in range(2)] == [(), ()]
+    assert words in graded(CLASS).warnings[0]

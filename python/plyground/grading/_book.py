@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -18,6 +19,7 @@ from plyground.grading._roster import Roster
 from plyground.grading._words import naming
 
 NAME = "grades.csv"
+OWN_COLUMN = "points"
 _NO_GRADE = {"", "-", "needs grading", "needs marking", "in progress", "not graded"}
 
 
@@ -29,13 +31,17 @@ class GradeBook:
     points: float
     replace: bool
 
-    def write(self, grades: Sequence[Grade], markings: Sequence[Marking]) -> list[str]:
-        """Return the warnings."""
+    def write(
+        self, grades: Sequence[Grade], markings: Sequence[Marking]
+    ) -> tuple[list[str], list[str]]:
+        """Return the warnings and the notes."""
         record = self.results.record
         book = Book("", self.column, self.points, {})
         warnings = self._take_in_typed_grades()
-        cells = record.cells.setdefault(book.scope, {})
-        texts, kept, excused = {}, [], []
+        # A roster's column begins with what was typed before there was a roster.
+        before = record.cells.get(Book("", OWN_COLUMN, self.points, {}).scope, {})
+        cells = record.cells.setdefault(book.scope, deepcopy(before))
+        texts, kept, excused, changed = {}, [], [], []
         for grade, marking in zip(grades, markings, strict=True):
             row = marking.student.row
             if self.roster and not row:
@@ -48,26 +54,27 @@ class GradeBook:
             text = texts[marking] = self._settle(cell, row.grade if row else "", ours)
             if ours and not _is_same(text, ours):
                 kept.append(f"{grade.student} has {text} and not {ours}")
+            if row and row.grade.casefold() not in _NO_GRADE and not _is_same(text, row.grade):
+                changed.append(f"{grade.student} from {row.grade} to {text}")
 
         data = self._filled(texts) if self.roster else self._own(grades, texts)
         book.digest = digest(data)
         book.grades = (
             {as_number(row.id): row.grade for row in self.roster.rows} if self.roster else {}
         )
-        book.grades |= {as_number(it.student.id): text for it, text in texts.items()}
-        warnings += self._left_behind(book)
+        written = {as_number(it.student.id): text for it, text in texts.items()}
+        book.grades |= written
+        warnings += self._left_behind(book, written)
         # A kill between these steps leaves a file that is still known to be ours.
         record.books.append(book)
         self.results.save_record()
         self.results.write(NAME, data)
         record.books = [book]
-        return [
-            *warnings,
-            *naming(
-                "Grades that plyground did not write were kept", kept, "--replace overwrites them."
-            ),
-            *naming("Excused in the roster, and left so", excused),
-        ]
+        warnings += naming(
+            "Grades that plyground did not write were kept", kept, "--replace overwrites them."
+        )
+        warnings += naming("Excused in the roster, and left so", excused)
+        return warnings, naming(f"Importing {NAME} changes grades that the roster has", changed)
 
     def _settle(self, cell: Cell, in_roster: str, ours: str) -> str:
         """What one cell is to hold. `ours` is empty if plyground has no grade for it."""
@@ -98,19 +105,19 @@ class GradeBook:
             _allow(cell, last.grades[key])
         return [f"{warning} Of what was typed into it, only the grades are carried over."]
 
-    def _left_behind(self, book: Book) -> list[str]:
+    def _left_behind(self, book: Book, written: Mapping[str, str]) -> list[str]:
         """A warning about the grades typed into the last book that this one has no place for."""
         record = self.results.record
         if not record.books:
             return []
-        last = record.books[-1]
+        last, cells = record.books[-1], record.cells[book.scope]
         return naming(
-            f"Typed into the last {NAME}, and not carried over, as the ids or full marks differ",
+            f"Typed into the last {NAME}, and not carried over, as this one has no such cell",
             (
                 f"{key} had {cell.typed} {last.scope}"
                 for key, cell in record.cells.get(last.scope, {}).items()
                 if cell.typed and key in last.grades
-                if last.scope != book.scope or key not in book.grades
+                if key not in written or cells[key].typed != cell.typed
             ),
         )
 

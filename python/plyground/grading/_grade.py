@@ -13,7 +13,7 @@ from plyground.check.assignments import find
 from plyground.check.reports import check_grading
 from plyground.grading import _notices as notices
 from plyground.grading._attempts import Attempt
-from plyground.grading._book import GradeBook
+from plyground.grading._book import OWN_COLUMN, GradeBook
 from plyground.grading._checks import Checker
 from plyground.grading._decisions import decide, remember_names
 from plyground.grading._download import open_download
@@ -107,7 +107,9 @@ def grade(
         pages = Pages(results, markings, scheme, book)
         level = weakest(it.confinement for it in checks.values())
         grades = _grades(markings, pages.feedback, level)
-        title = book.column if book else column or "points"
+        title = book.column if book else column or OWN_COLUMN
+        given = _as_given(book, scheme, seed, weights, states)
+        of_book, changes = GradeBook(results, book, title, points, replace).write(grades, markings)
         warnings = (
             *sent.warnings,
             *(book.warnings if book else []),
@@ -115,14 +117,15 @@ def grade(
             *unapplied,
             *submissions.strays(),
             *notices.warnings(markings, scheme, has_roster=bool(book)),
-            *GradeBook(results, book, title, points, replace).write(grades, markings),
+            *of_book,
+            *notices.other_options(record.options, given),
         )
         dropped = [decisions for decisions in everyone if decisions.is_dropped]
         notes = (*notices.notes(markings, dropped), *pages.write_for_students(grades))
-        notes += tuple(filter(None, [caution([level])]))
+        notes += (*changes, *filter(None, [caution([level])]))
         result = Grades(grades, sent.system, points, checked, warnings, notes)
         pages.write_index(result)
-        record.shown = len(record.attempts)
+        record.shown, record.options = len(record.attempts), given
         remember_names(students, overrides.override, record)
         results.save_record()
     return result
@@ -139,6 +142,25 @@ def _likeliest(export: Export, earlier: Sequence[Attempt], roster: Roster | None
                 return reading
         reading = reading.inner
     return export
+
+
+def _as_given(
+    roster: Roster | None,
+    scheme: Scheme,
+    seed: int,
+    weights: Mapping[str, float] | None,
+    states: str | None,
+) -> dict[str, str]:
+    """The options that bear on the grades. One that was not given is empty."""
+    return {
+        "the roster's column": roster.column if roster else "",
+        "full marks": f"{scheme.points:g}",
+        "--tests": f"{100 * scheme.tests_share:g}" if scheme.tests_share else "",
+        "--due": f"{scheme.due:%Y-%m-%d %H:%M %z}".strip() if scheme.due else "",
+        "--weight": " ".join(f"{rule}={float(n):g}" for rule, n in sorted((weights or {}).items())),
+        "--states": states or "",
+        "--seed": str(seed),
+    }
 
 
 def _grades(

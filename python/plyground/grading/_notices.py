@@ -75,6 +75,19 @@ def warnings(markings: Sequence[Marking], scheme: Scheme, has_roster: bool) -> I
     )
 
 
+def other_options(last: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
+    """An option that is forgotten weeks later would change the whole class's grades."""
+    return naming(
+        "This run differs from the last, so everyone's grade may too",
+        (
+            f"{option} went from {last[option] or 'none'} to {value or 'none'}"
+            for option, value in now.items()
+            if last.get(option, value) != value
+        ),
+        "If you did not mean that, run it again as before.",
+    )
+
+
 def notes(markings: Sequence[Marking], dropped: Sequence[Decisions]) -> Iterator[str]:
     yield from naming(
         "Matched by name, as the download and the roster have no kind of id in common",

@@ -37,8 +37,8 @@ class Book:
 
     @property
     def scope(self) -> str:
-        """A grade means the same in every book that has the same full marks."""
-        return f"out of {self.points:g}"
+        """A grade belongs to its column, and means nothing under other full marks."""
+        return f"out of {self.points:g} in {self.column}"
 
 
 @dataclass
@@ -47,6 +47,8 @@ class Record:
     assignment: str = ""
     settings: str = ""
     """Of the last run's checks, which were found to make sense."""
+    options: dict[str, str] = field(default_factory=dict)
+    """Those of the last finished run that bear on the grades, as the command spells them."""
     attempts: list[Attempt] = field(default_factory=list)
     """In the order in which they came. None is ever changed or removed."""
     shown: int = 0
