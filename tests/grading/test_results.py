@@ -153,3 +153,12 @@ def test_a_changed_original_is_never_checked(graded, out):
     for file in (out / "originals").rglob("*.py"):
         file.write_text(code("move", "win"))
     assert [it.points for it in graded(CLASS, again=True)] == [100, 66.67]
+
+
+def test_version_1s_copy_gives_way_to_the_same_files_under_their_right_names(graded, out):
+    shutil.copytree(SAMPLES / "results-v1", out)
+    stored = out / "submissions/ada_101/se4.py"
+    sent = stored.read_bytes()
+    stored.rename(stored.with_name("se4-3f2b8c1e.py"))
+    grade = graded({"ada_101_9001_se4.py": sent})[0]
+    assert (grade.status, "attempts" in page(out, grade)) == ("graded", False)

@@ -26,6 +26,8 @@ class Attempt:
     """Canvas's for the newest file, or Gradescope's for the submission. They only ever grow."""
     late: bool = False
     is_from_quiz: bool = False
+    is_migrated: bool = False
+    """From a folder of version 1, which may have named its files or its sender differently."""
     notes: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     """What may explain lost points, and is not the code's fault."""
@@ -79,16 +81,17 @@ class History:
     There is more than one of those where no date or number says which is the newest.
     """
 
-    def __init__(self, senders: Iterable[Sequence[Attempt]]) -> None:
+    def __init__(self, senders: Sequence[Sequence[Attempt]]) -> None:
         """`senders` has a list for each name under which work came, in the order of the record."""
         self.versions: list[Version] = []
         self._edits: dict[str, list[Attempt]] = defaultdict(list)
         scales: dict[object, list[Attempt]] = defaultdict(list)
+        everything = [attempt for attempts in senders for attempt in attempts]
         for sender, attempts in enumerate(senders):
             for attempt in attempts:
                 if attempt.is_edit:
                     self._edits[attempt.folder].append(attempt)
-                elif attempt.files or attempt.doubts:
+                elif (attempt.files or attempt.doubts) and not _came_again(attempt, everything):
                     scales[sender, bool(attempt.sent), bool(attempt.number)].append(attempt)
         for scale in scales.values():
             for copies in _equal(sorted(scale, key=lambda it: it.order), by_order=True):
@@ -125,6 +128,19 @@ def _equal(attempts: Iterable[Attempt], *, by_order: bool = False) -> list[list[
     for attempt in attempts:
         groups[attempt.digest, by_order and attempt.order].append(attempt)
     return list(groups.values())
+
+
+def _came_again(old: Attempt, attempts: Sequence[Attempt]) -> bool:
+    """Whether it is version 1's unedited copy of what a download has brought since."""
+    if not old.is_migrated or any(it.is_edit and it.folder == old.folder for it in attempts):
+        return False
+    return any(
+        sorted(old.files.values()) == sorted(new.files.values())
+        and old.number in (0, new.number)
+        and old.sent in ("", new.sent)
+        for new in attempts
+        if not (new.is_migrated or new.is_edit)
+    )
 
 
 def _is_part(attempt: Attempt, other: Attempt) -> bool:

@@ -46,6 +46,7 @@ def _attempt(system: str, work: dict[str, Any], copy: Path) -> Attempt:
         work["sent"],
         int(work["file_id"] or 0),
         work["late"],
+        is_migrated=True,
         notes=tuple(work["notes"]),
         doubts=tuple(work["doubts"]),
         download=re.split(r"[/\\]", work["download"])[-1],
