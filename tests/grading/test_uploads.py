@@ -81,3 +81,11 @@ def test_moodle_imports_the_worksheet(graded, out):
     at = [header.index(title) for title in ("Identifier", "Grade", "Last modified (grade)")]
     assert all(re.fullmatch(r"Participant \d+", row[at[0]]) for row in rows)
     assert [(row[at[1]], row[at[2]]) for row in rows] == [("8.00", "-"), ("", "-"), ("", "-")]
+
+
+def test_a_page_waits_until_the_work_is_known_to_be_the_students(graded, out):
+    files = {"Bo Reed_11_assignsubmission_file/se4.py": code()}
+    assert (graded(files, roster=MOODLE)[0].status, uploads(out)) == ("review", {})
+    override(out, 'student = "11"; accept = true')
+    graded(files, roster=MOODLE)
+    assert list(map(moodle_reads, uploads(out))) == ["11"]

@@ -125,6 +125,11 @@ class Marking:
             return "graded"
         return "excused" if self.is_excused else "missing"
 
+    @property
+    def may_be_anothers(self) -> bool:
+        """Whether it is still in doubt that the work is this student's."""
+        return any(doubt in self.review for doubt in self.student.doubts)
+
     @cached_property
     def review(self) -> tuple[str, ...]:
         """Why a person should look. An override settles all but work that matches nobody."""

@@ -117,7 +117,8 @@ class Pages:
         """Return those whom it leaves out."""
         packed, left_out = {}, []
         groups: dict[Sender, list[Marking]] = defaultdict(list)
-        for marking in graded:
+        # A page that has reached the wrong student cannot be taken back.
+        for marking in (it for it in graded if not it.may_be_anothers):
             if marking.student.group:
                 groups[marking.student.group].append(marking)
             elif self._uploads[marking]:
