@@ -139,7 +139,7 @@ def _came_again(old: Attempt, attempts: Sequence[Attempt]) -> bool:
         and old.number in (0, new.number)
         and old.sent in ("", new.sent)
         for new in attempts
-        if not (new.is_migrated or new.is_edit)
+        if old.system in (PLAIN, new.system) and not (new.is_migrated or new.is_edit)
     )
 
 
