@@ -3,10 +3,12 @@
 from plyground.check.engine import points_for
 from plyground.check.reports._autograder import Autograder
 from plyground.check.reports._grades import check_grading, gradescope_results, save_grade_book
-from plyground.check.reports._html import faults_html, report_html
+from plyground.check.reports._html import BAD, GOOD, faults_html, report_html
 from plyground.check.reports._text import class_text, percent, report_text
 
 __all__ = [
+    "BAD",
+    "GOOD",
     "Autograder",
     "check_grading",
     "class_text",

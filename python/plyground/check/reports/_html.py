@@ -17,7 +17,10 @@ from plyground.check.reports import _text
 if TYPE_CHECKING:
     from jinja2 import Template
 
-# Styles are inline, and colours translucent or mid-toned, to suit any notebook and either theme.
+# Styles are inline, to suit any notebook. Colours are translucent or mixed with the text's own, so
+# they are dark on a light page and light on a dark one.
+GOOD = "color-mix(in srgb,#00a040 60%,currentColor)"
+BAD = "color-mix(in srgb,#ff2020 60%,currentColor)"
 _CODE = (
     "margin:0;padding:.6em .8em;border-radius:6px;background:#8882;color:inherit;"
     "font-size:.9em;overflow-x:auto;white-space:pre"
@@ -69,7 +72,7 @@ def faults_html(report: Report) -> str:
 
 
 def _render(source: str, report: Report, draw: Callable[[Fault], Markup]) -> str:
-    styles = {"code": _CODE, "good": "#2a9150", "bad": "#dd4444"}
+    styles = {"code": _CODE, "good": GOOD, "bad": BAD}
     return _template(source).render(
         styles, report=report, text=_text, printable=printable, draw=draw
     )

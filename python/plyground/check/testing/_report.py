@@ -12,9 +12,7 @@ from typing import Any
 from plyground._confinement import Level
 from plyground._user_text import printable
 from plyground.check.engine import Rule
-from plyground.check.reports import points_for
-
-_COLOURS = {"good": "#2a9150", "bad": "#dd4444"}
+from plyground.check.reports import BAD, GOOD, points_for
 
 
 @dataclass(frozen=True)
@@ -142,7 +140,7 @@ class TestsReport:
         return "\n".join([*lines, *[""] * (len(lines) > 1), self.headline])
 
     def _repr_html_(self) -> str:
-        colour, mark = (_COLOURS["good"], "✓") if self.passed else (_COLOURS["bad"], "✗")
+        colour, mark = (GOOD, "✓") if self.passed else (BAD, "✗")
         parts = [
             f'<div style="font-size:1.15em"><b style="color:{colour}">{mark} '
             f"{_text(self.submission)}:</b> {self.headline}</div>"
