@@ -196,3 +196,10 @@ def test_a_roster_that_cannot_be_used_is_refused_before_any_work(
     with pytest.raises(ValueError, match=words):
         graded(FROM_CANVAS, roster=roster, column=column)
     assert not out.exists()
+
+
+def test_a_column_with_points_is_filled_without_being_named(graded, out):
+    graded({"Ada.py": code()}, roster="Name,Room,Lab 4\nPoints,,20\nAda,7,\n")
+    assert book(out)[2] == ["Ada", "7", "20.00"]
+    with pytest.raises(ValueError, match="--column, from: 'Lab 3', 'Lab 4'"):
+        graded({"Ada.py": code()}, roster="Name,Lab 3,Lab 4\nPoints,10,20\nAda,7,\n")

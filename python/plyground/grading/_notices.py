@@ -100,6 +100,12 @@ def _about_lateness(sent: Mapping[Marking, Attempt], scheme: Scheme) -> Iterator
     stated = {it: days_stated(sent[it], it.decisions) for it in sent if not sent[it].sent}
     if scheme.due and len(stated) == len(sent):
         yield "The due date was not used, as this export does not say when work came."
+    has_zones = any(it.system == "Gradescope" for it in sent.values())
+    if has_zones and scheme.due and not scheme.due.tzinfo:
+        yield (
+            f"The deadline was taken in this computer's time zone, {scheme.due.astimezone():%z}. "
+            f'Give the course\'s own, as in --due "{scheme.due:%Y-%m-%d %H:%M} -0800".'
+        )
     yield from naming(
         "Taken to be on time, as the download does not say when the work came",
         (it.student.name for it, days in stated.items() if days and it.decisions.has_extension),
@@ -123,12 +129,6 @@ def _about_lateness(sent: Mapping[Marking, Attempt], scheme: Scheme) -> Iterator
         ),
         "An override with due lifts the penalty.",
     )
-    has_zones = any(it.system == "Gradescope" for it in sent.values())
-    if has_zones and scheme.due and not scheme.due.tzinfo:
-        yield (
-            f"The deadline was taken in this computer's time zone, {scheme.due.astimezone():%z}. "
-            f'Give the course\'s own, as in --due "{scheme.due:%Y-%m-%d %H:%M} -0800".'
-        )
 
 
 def _needs_work(decisions: Decisions) -> bool:

@@ -157,8 +157,11 @@ class Roster:
     def _find_column(self, name: str | None) -> int:
         header = self._header
         gradable = [n for n in range(len(header)) if self._is_gradable(n)]
+        with_points = [n for n in gradable if number(self._stated_points(n))]
         if name is None and self._system != PLAIN:
             found = gradable
+        elif name is None and with_points and "points" not in self._titles:
+            found = with_points
         else:
             name = name or "points"
             found = [n for n, title in enumerate(header) if _folded(_text(title)) == _folded(name)]
@@ -175,8 +178,11 @@ class Roster:
             return found[0]
         choices = found if len(found) > 1 else gradable or range(len(header))
         listed = ", ".join(repr(header[n].strip()) for n in choices)
-        problem = f"it has no one column for grades called {name!r}" if name else "it must be told"
-        raise ValueError(f"{problem}; say which column to fill with --column, from: {listed}")
+        called = f" called {name!r}" if name else ""
+        raise ValueError(
+            f"it has no one column for grades{called}; say which column to fill with --column, "
+            f"from: {listed}"
+        )
 
     def _part(self, column: int, part: str) -> str:
         """The name or the points within the title of a column for grades."""
