@@ -160,7 +160,7 @@ class Late(Table):
 
 class Overrides(Table):
     late: Late = Late(percent_per_day=0)
-    override: list[Override] = Field([])
+    override: list[Override] = Field(default_factory=list)
 
     @property
     def warnings(self) -> list[str]:
