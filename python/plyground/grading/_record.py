@@ -37,8 +37,8 @@ class Book:
 
     @property
     def scope(self) -> str:
-        """A grade means the same in every book that has the same full marks."""
-        return f"out of {self.points:g}"
+        """A grade belongs to its column, and means nothing under other full marks."""
+        return f"out of {self.points:g} in {self.column}"
 
 
 @dataclass
@@ -47,12 +47,16 @@ class Record:
     assignment: str = ""
     settings: str = ""
     """Of the last run's checks, which were found to make sense."""
+    options: dict[str, str] = field(default_factory=dict)
+    """Those of the last finished run that bear on the grades, as the command spells them."""
     attempts: list[Attempt] = field(default_factory=list)
     """In the order in which they came. None is ever changed or removed."""
     shown: int = 0
     """How many of them had come when the pages were last written."""
     written_for: dict[str, str] = field(default_factory=dict)
     """The work that each override was written for, both as fingerprints."""
+    names: dict[str, str] = field(default_factory=dict)
+    """Whom the pages last showed by each id, or for an override's id, when it was written."""
     cells: dict[str, dict[str, Cell]] = field(default_factory=dict)
     """By a book's scope, and then by the student's id."""
     books: list[Book] = field(default_factory=list)
