@@ -12,7 +12,7 @@ import pytest
 from confinement.helpers import ATTEMPTS, LEVEL, SECRET, needs_kernel, reached, write
 from plyground._confinement import DEFAULT
 from plyground.rating import rate
-from plyground.referee import Copies, Entry, _copies, plan_files
+from plyground.referee import Copies, Entry, _originals, plan_files
 from plyground.tournament import load_results, run_tournament
 from refereeing.helpers import PYTHON, SOURCE, invoke, invoke_json, posix_only
 from tournaments.helpers import write as write_file
@@ -49,6 +49,7 @@ def test_a_bot_reaches_no_canary_unless_it_is_unconfined(tmp_path, canaries):
     assert (reached(played.failures[0]), played.results.confinement) == (list(ATTEMPTS), "none")
 
 
+@posix_only
 def test_a_bot_on_a_cluster_reaches_no_canary(tmp_path, canaries):
     distributed = pytest.importorskip("distributed")
     here = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
@@ -85,12 +86,14 @@ shutil.rmtree("lib")
 
 def test_a_file_is_copied_again_only_once_it_has_changed(tmp_path):
     write(tmp_path, {"ada/bot.py": "", "ada/big.bin": "1234"})
-    (files,) = plan_files([Entry("ada/bot.py", tmp_path)], [tmp_path / "cup.toml"], DEFAULT)
+    (files,) = plan_files(
+        [Entry("ada/bot.py", tmp_path)], tmp_path, [tmp_path / "cup.toml"], DEFAULT
+    )
     with closing(Copies(files, DEFAULT)) as copies:
 
         def big():
             copies.give_back(copy := copies.take(sys.executable))
-            return copy.sandbox.work / "big.bin"
+            return copy.folder / "big.bin"
 
         with big().open() as first:  # Held open, its number cannot go to another file.
             assert os.path.samestat(os.fstat(first.fileno()), big().stat())
@@ -131,6 +134,40 @@ def test_data_in_a_shared_folder_is_named_beforehand_and_can_be_allowed(tmp_path
         assert (played.failures, played.warnings) == ([], [])
 
 
+BESIDE = "os.path.join(os.path.dirname(__file__), {!r})"
+
+
+@pytest.mark.parametrize(
+    ("entry", "file", "opened", "data"),
+    [
+        ("ada", "ada/bot.py", "'../book.txt'", "book.txt"),
+        ("ada/bot.py", "ada/bot.py", "'book.txt'", "book.txt"),
+        ("ada/src/bot.py", "ada/src/bot.py", BESIDE.format("../data/w.txt"), "ada/data/w.txt"),
+        ("bob/ada.py", "bob/ada.py", BESIDE.format("w.json"), "bob/w.json"),
+        ("ada/bot.py", "ada/bot.py", "'../.' + 'env' or 'dotenv'", ".env"),
+    ],
+)
+def test_allowing_what_the_warning_names_is_enough(tmp_path, entry, file, opened, data):
+    files = {file: bot(f"open({opened})"), data: "", "ada/run.txt": "Team\nbot.py"}
+    played = Cup(tmp_path, entry, files)
+    assert f"not allowed to read {os.path.normpath(data)}." in played.warnings[0]
+    assert len(played.failures) == 2
+    for allowed in (data, os.path.dirname(data)):
+        played = Cup(tmp_path, entry, files, allow_read=[tmp_path / allowed])
+        assert (played.failures, played.warnings) == ([], [])
+
+
+def test_a_crash_with_no_known_cause_says_that_the_bot_was_confined(tmp_path):
+    assert "If it works elsewhere" in cup(tmp_path, "import nothing_of_the_kind").failures[0]
+
+
+def test_a_folder_that_is_entered_twice_is_whole_for_both(tmp_path):
+    write(tmp_path, {"ada/run.txt": "Team\nbot.py", "ada/bot.py": ""})
+    entries = [Entry("bot.py", tmp_path / "ada", True), Entry("python ada/bot.py easy", tmp_path)]
+    for files in plan_files(entries, tmp_path, [tmp_path / "cup.toml"], DEFAULT):
+        assert files.given[0].name == "ada"
+
+
 @pytest.mark.parametrize(
     ("setting", "words"),
     [
@@ -146,9 +183,17 @@ def test_a_wrong_setting_is_explained(tmp_path, setting, words):
 
 
 LAYOUT = {
-    "ada.py": "import json, rules\nfrom search.deep import x\nimport bob, solution",
+    "ada.py": "import zoe.helper, resolution, rules, bob, solution\nfrom search.deep import x",
     "rules.py": "import tables",
     "tables.py": "",
+    "resolution.py": "",
+    "run.sh": "exec python rules.py || cat bob.py",
+    "bot.js": "require('./lib/u')",
+    "lib/u.js": "",
+    "zoe/helper.py": "",
+    "subs/cy/bot.py": "import subs.dee.bot, subs.dee.helper",
+    "subs/dee/bot.py": "",
+    "subs/dee/helper.py": "",
     "search/deep.py": "",
     "bob.py": "",
     "solution.py": "",
@@ -165,13 +210,13 @@ LAYOUT = {
     "pair/one.py": "",
     "pair/two.py": "",
 }
-ZOE = ["bot.py", "data/w.bin"]
+ZOE = ["bot.py", "data/w.bin", "helper.py"]
 
 
 @pytest.mark.parametrize(
     ("command", "names"),
     [
-        ("python ada.py", ["ada.py", "rules.py", "search/deep.py", "tables.py"]),
+        ("python ada.py", ["ada.py", "resolution.py", "rules.py", "search/deep.py", "tables.py"]),
         ("python -u -m rules", ["rules.py", "tables.py"]),
         ("python -m search.deep", ["search/deep.py"]),
         ("python tables.py --book=notes.txt", ["notes.txt", "tables.py"]),
@@ -182,17 +227,24 @@ ZOE = ["bot.py", "data/w.bin"]
         ("python zoe/bot.py easy", ZOE),
         ("zoe/bot.py", ZOE),
         ("python pair/one.py", ["one.py"]),
+        ("python -m subs.cy.bot", ["subs/cy/bot.py"]),
+        ("python tables.py cy", ["subs/cy/bot.py", "tables.py"]),
+        ("python tables.py subs/cy/bot.py", ["subs/cy/bot.py", "tables.py"]),
+        ("sh run.sh", ["rules.py", "run.sh", "tables.py"]),
+        ("node bot.js", ["bot.js", "lib/u.js"]),
         ("plyground bot easy", []),
         ("python tables.py cup.db", ["tables.py"]),
     ],
 )
 def test_which_files_are_a_bots_own(tmp_path, command, names):
     write(tmp_path, LAYOUT | {"cup.db": ""})
-    entries = [Entry(it, tmp_path) for it in (command, "python bob.py", "python pair/two.py")]
-    files = plan_files(entries, [tmp_path / "cup.db"], DEFAULT)[0]
+    others = ["python bob.py", "python pair/two.py", "python -m subs.dee.bot"]
+    others += [] if "zoe" in command else ["python zoe/bot.py"]
+    entries = [Entry(it, tmp_path) for it in (command, *others)]
+    files = plan_files(entries, tmp_path, [tmp_path / "cup.db"], DEFAULT)[0]
     with closing(Copies(files, DEFAULT)) as copies:
         copies.give_back(copy := copies.take(sys.executable))
-        work = copy.sandbox.work
+        work = copy.folder
         found = [path.relative_to(work).as_posix() for path in work.rglob("*") if path.is_file()]
     assert sorted(found) == names
 
@@ -221,7 +273,7 @@ def test_a_bot_cannot_have_another_file_quoted_as_its_own_line(tmp_path, canarie
 
 
 def test_a_folder_that_is_too_large_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(_copies, "MAX_FILES", 2)
+    monkeypatch.setattr(_originals, "MAX_FILES", 2)
     played = cup(tmp_path, "", files={"ada/one": "", "ada/two": ""})
     assert "holds more than a bot may have" in played.warnings[0]
     assert [record.reason for record in played.records] == ["no-start"] * 2
@@ -241,7 +293,8 @@ if __name__ == "__main__":
 @pytest.mark.parametrize("command", [".venv/bin/python bot.py", "sh run.sh", "python3 bot.py"])
 def test_a_bot_may_bring_its_own_python_or_script(tmp_path, command):
     venv.create(tmp_path / "ada/.venv", symlinks=True)
-    script = "python3 -c pass && . .venv/bin/activate && exec python bot.py"
+    script = "chmod 755 run.sh && test -x run.sh && python3 -c pass"
+    script += " && . .venv/bin/activate && exec python bot.py"
     files = {"ada/run.txt": f"Team\n{command}", "ada/bot.py": bot(), "ada/run.sh": script}
     played = Cup(tmp_path, "ada", files, "settings.startup = 60")
     assert (played.failures, played.warnings) == ([], [])

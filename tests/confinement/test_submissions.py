@@ -173,6 +173,14 @@ def test_what_ordinary_code_does_is_not_refused(tmp_path):
     assert sorted(os.listdir(tmp_path / "ada")) == ["data", "se4.py"]
 
 
+def test_what_a_library_tries_as_it_starts_is_not_held_against_the_code(tmp_path, canaries):
+    probing = "import socket\ntry: socket.socket()\nexcept OSError: pass\n"
+    library = write(tmp_path / "site", {"looks_around.py": probing})
+    source = f"import sys\nsys.path.append({str(library)!r})\nimport looks_around\n"
+    assert checked(tmp_path, f"{source}WORD = 'CANVAS_TOKEN'\n", allow_read=library).notes == ()
+    assert "--allow-network" in checked(tmp_path, probing).notes[0]
+
+
 def test_the_hook_is_not_called_for_each_id(tmp_path):
     source = "import sys\nseen = []\nsys.addaudithook(lambda *it: seen.append(it[0]))\nid(1)\n"
     assert checked(tmp_path, f"{source}assert 'builtins.id' not in seen\n").passed

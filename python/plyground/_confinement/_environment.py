@@ -34,9 +34,9 @@ def inherited(confinement: Confinement) -> dict[str, str]:
 
 def is_withheld(name: str, confinement: Confinement) -> bool:
     """Whether this process has the variable, and the code has none of that name."""
-    if name not in os.environ or name.startswith("PYTHON"):
+    if name not in os.environ or name.startswith(("PYTHON", "PWD")):
         return False
-    return name not in inherited(confinement) and name not in fixed(Path(), Path(), Path(), "")
+    return name not in inherited(confinement) and name not in fixed(Path(), Path(), "")
 
 
 def files_named_in(variables: dict[str, str]) -> list[str]:
@@ -45,14 +45,14 @@ def files_named_in(variables: dict[str, str]) -> list[str]:
     return [path for value in values for path in value.split(os.pathsep) if os.path.isabs(path)]
 
 
-def fixed(work: Path, home: Path, temporary: Path, path: str) -> dict[str, str]:
+def fixed(home: Path, temporary: Path, path: str) -> dict[str, str]:
     # Java asks neither HOME nor TMPDIR.
     java = f'-Duser.home="{home}" -Djava.io.tmpdir="{temporary}" -XX:-UsePerfData'
     return {
         **dict.fromkeys(_HOMES, str(home)),
         **dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(temporary)),
         **dict.fromkeys(("USER", "USERNAME", "LOGNAME"), "student"),
-        "PWD": str(work),
+        "TERM": "dumb",
         "PATH": path,
         "PYTHONDONTWRITEBYTECODE": "1",
         "PYTHONUSERBASE": site.getuserbase(),

@@ -19,9 +19,11 @@ _SENTENCES = {
     NETWORK: "The code was not allowed to use the network. To allow that, add --allow-network.",
     SIGNAL: "The code was not allowed to signal another program. Only --unconfined allows that.",
 }
-_VARIABLE = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b|(?<=['\"])[A-Z]{3,}(?=['\"])")
+_ASKED_FOR = re.compile(r"(?:environ(?:\.get)?|getenv|\.env)\W{1,3}(\w+)")
+_MISSED = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
 _DENIED = re.compile(
-    r"permission denied|not permitted|EACCES|AccessDenied|UnknownHost|EAI_AGAIN", re.IGNORECASE
+    r"permission ?(denied|error)|not permitted|EACCES|AccessDenied|UnknownHost|EAI_AGAIN",
+    re.IGNORECASE,
 )
 
 
@@ -49,11 +51,11 @@ def on_errors(errors: str) -> Iterator[str]:
         )
 
 
-def on_variables(text: str, confinement: Confinement) -> list[str]:
-    """For the user's variables that code, or an error of its libraries, names in vain."""
+def on_variables(code: str, errors: str, confinement: Confinement) -> list[str]:
+    """For the user's variables that the code asks for, or that its libraries say they lack."""
     return [
         f"The code was not given the environment variable {name}. To allow that, add "
         f"--allow-env {name}."
-        for name in dict.fromkeys(_VARIABLE.findall(text))
+        for name in dict.fromkeys(_ASKED_FOR.findall(code) + _MISSED.findall(errors))
         if is_withheld(name, confinement)
     ][:_MOST_NOTES]

@@ -65,14 +65,15 @@ class Sandbox:
         if not confinement.is_off:
             self._confine(runtime or own_python(), readable, list(map(os.path.realpath, hidden)))
 
-    def start(self, arguments: list[str], environment: Mapping[str, str]) -> Family:
-        """Start a program in `work`, with these variables besides the usual ones."""
+    def start(
+        self, arguments: list[str], environment: Mapping[str, str], folder: Path | None = None
+    ) -> Family:
+        """Start a program in `work`, or a `folder` in it, with some more variables."""
         variables = {**self.environment, **environment}
-        if paths := [
-            it["PYTHONPATH"] for it in (environment, self.environment) if "PYTHONPATH" in it
-        ]:
-            variables["PYTHONPATH"] = os.pathsep.join(paths)
-        return Family(arguments, self.work, variables, self._launcher())
+        if "PYTHONPATH" in environment.keys() & self.environment.keys():
+            variables["PYTHONPATH"] += os.pathsep + self.environment["PYTHONPATH"]
+        folder = folder or self.work
+        return Family(arguments, folder, {**variables, "PWD": str(folder)}, self._launcher())
 
     def notes(self, code: str = "", errors: str = "") -> list[str]:
         """What was refused, going by the hook's log, the code's text and the errors that it met."""
@@ -80,7 +81,7 @@ class Sandbox:
             return []
         with self._log.open("rb") as log:
             refusals = _notes.on_refusals(log.read(_LOG_BYTES).decode("utf-8", "replace"))
-        variables = _notes.on_variables(f"{code}\n{errors}", self._confinement)
+        variables = _notes.on_variables(code, errors, self._confinement)
         return [*(refusals or _notes.on_errors(errors)), *variables]
 
     def lets_read(self, path: StrPath) -> bool:
@@ -127,7 +128,7 @@ class Sandbox:
         path = _environment.search_path(runtime.path, self._readable)
         imports = [os.path.dirname(hook.__file__), self.environment.get("PYTHONPATH")]
         self.environment = {
-            **_environment.fixed(self.work, self.home, self.temporary, path),
+            **_environment.fixed(self.home, self.temporary, path),
             **self.environment,
             "PYTHONPATH": os.pathsep.join(filter(None, imports)),
             hook.VARIABLE: str(self._root),
@@ -161,7 +162,8 @@ class Sandbox:
 
 
 def _spellings(paths: Iterable[str]) -> list[str]:
-    both = (it for path in paths for it in (os.path.abspath(path), os.path.realpath(path)))
+    """Each path as it may be typed, and with its links followed."""
+    both = (it for path in map(os.path.abspath, paths) for it in (path, os.path.realpath(path)))
     return list(map(os.path.normcase, both))
 
 

@@ -8,9 +8,8 @@ from importlib import import_module as _import_module
 from plyground.referee._bot import run_bot
 
 # A bot pays for its imports in every game, so all but `run_bot` wait until they are asked for.
-_HOMES = (
-    "_games _built_in _lookup _referee _player _diagnosis _command _own_files _copies _confining"
-)
+_HOMES = """_games _built_in _lookup _referee _player _diagnosis _command
+    _imports _own_files _copies _confining"""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,10 +32,10 @@ if TYPE_CHECKING:
         TicTacToe,
         TicTacToePlayer,
     )
+    from plyground.referee._imports import SOURCE as SOURCE
     from plyground.referee._lookup import find_game as find_game
     from plyground.referee._lookup import make_game as make_game
     from plyground.referee._names import built_in_name as built_in_name
-    from plyground.referee._own_files import SOURCE as SOURCE
     from plyground.referee._own_files import Entry as Entry
     from plyground.referee._own_files import OwnFiles as OwnFiles
     from plyground.referee._player import LOG_FILE as LOG_FILE

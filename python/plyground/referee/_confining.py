@@ -11,18 +11,20 @@ from pathlib import Path
 
 from plyground._confinement import Confinement, caution, level_of, on_variables, unreadable_note
 from plyground._user_text import printable
-from plyground.referee._copies import Copies, list_originals
-from plyground.referee._own_files import SOURCE, Entry, OwnFiles, own_files, texts_of
+from plyground.referee._copies import Copies
+from plyground.referee._imports import SOURCE, texts_of
+from plyground.referee._originals import Originals, list_originals
+from plyground.referee._own_files import Entry, OwnFiles, own_files
 
 _QUOTED_NAME = re.compile(r"""["']((?!/)[^"'\n\0]{1,200}\.\w{1,12})["']""")
 _MOST_NOTES = 5
 
 
 def plan_files(
-    entries: Sequence[Entry], private: Collection[Path], confinement: Confinement
+    entries: Sequence[Entry], base: Path, private: Collection[Path], confinement: Confinement
 ) -> list[OwnFiles]:
     """Each bot's own files, with notes on what it will lack."""
-    every = own_files(entries, private)
+    every = own_files(entries, base, private)
     return [replace(files, notes=_foreseen(files, confinement)) for files in every]
 
 
@@ -35,7 +37,7 @@ def confined(
         yield [None for _ in commands]
         return
     entries = [Entry(command, cwd) for command in commands]
-    planned = plan_files(entries, [cwd / "tournament.toml"], confinement)
+    planned = plan_files(entries, cwd, [cwd / "tournament.toml"], confinement)
     with ExitStack() as stack:
         every = [stack.enter_context(closing(Copies(files, confinement))) for files in planned]
         yield every
@@ -52,13 +54,22 @@ def _foreseen(files: OwnFiles, confinement: Confinement) -> tuple[str, ...]:
         copied = list_originals(files, confinement)
     except ValueError as error:
         return (f"It cannot start, as {printable(str(error))}.",)
-    code = "\n".join(text for file, text in texts_of(files.given) if SOURCE.fullmatch(file.name))
-    wanted = [(str(path), path) for path in files.withheld]
-    names = (name for name in _QUOTED_NAME.findall(code) if os.path.normpath(name) not in copied)
-    wanted += [(name, files.cwd / name) for name in dict.fromkeys(names)]
+    sources = {file: text for file, text in texts_of(files.given) if SOURCE.fullmatch(file.name)}
+    wanted = [*files.withheld]
+    for file, text in sources.items():
+        names = [*_QUOTED_NAME.findall(text), *[".env"] * ("dotenv" in text)]
+        wanted += [it for name in dict.fromkeys(names) for it in _left(name, file, files, copied)]
     lacking = [
-        unreadable_note(name.removeprefix(f"{files.cwd}{os.sep}"))
-        for name, path in wanted
-        if os.path.exists(path) and not confinement.lets_read(path.resolve())
+        unreadable_note(str(path).removeprefix(f"{files.base}{os.sep}"))
+        for path in dict.fromkeys(wanted)
+        if not confinement.lets_read(path.resolve())
     ]
-    return (*lacking, *on_variables(code, confinement))[:_MOST_NOTES]
+    return (*lacking, *on_variables("\n".join(sources.values()), "", confinement))[:_MOST_NOTES]
+
+
+def _left(name: str, source: Path, files: OwnFiles, copied: Originals) -> list[Path]:
+    """The file that a source file means by this name, if there is one and it was not copied."""
+    near = (folder for folder in source.parents if folder.is_relative_to(files.top))
+    paths = (Path(os.path.normpath(folder / name)) for folder in (files.folder, *near, files.base))
+    found = list(filter(os.path.isfile, paths))
+    return [] if any(str(files.place_of(path)) in copied for path in found) else found[:1]

@@ -34,6 +34,10 @@ _DRAIN_SECONDS = 0.5  # For a dead bot's last output, or for the exit that follo
 _PROBE = str(Path(__file__).absolute().with_name("_probe"))
 _MAX_STACK_BYTES = 2**20
 
+_IT_WAS_CONFINED = (
+    "It ran in a copy of its own files. If it works elsewhere, it may need --allow-read, "
+    "--allow-env or --allow-network."
+)
 _JAVA_OPTIONS = re.compile(r"^Picked up JAVA_TOOL_OPTIONS: .*\n", re.MULTILINE)
 _LINE_END = re.compile(rb"[\r\n]")
 
@@ -58,7 +62,7 @@ class BotProcess:
         self._copies = copies
         self._copy = copies.take(arguments[0]) if copies else None
         if self._copy:
-            self.folder, self._mailbox = self._copy.sandbox.work, self._copy.sandbox.mailbox
+            self.folder, self._mailbox = self._copy.folder, self._copy.sandbox.mailbox
         else:
             self.folder = folder
             self._mailbox = Path(_temporary_folder(), f"plyground-{os.urandom(12).hex()}")
@@ -106,7 +110,8 @@ class BotProcess:
             return []
         notes = self._copy.sandbox.notes(errors=self.stderr)
         self._copies.keep_notes(notes)
-        return list(dict.fromkeys([*notes, *self._copies.files.notes]))
+        notes = list(dict.fromkeys([*notes, *self._copies.files.notes]))
+        return notes or ([] if self.status is None else [_IT_WAS_CONFINED])
 
     def may_quote(self, file: Path) -> bool:
         """A confined bot must not get a line of someone else's file by claiming to be on it."""

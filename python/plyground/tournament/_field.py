@@ -27,7 +27,7 @@ class Field:
         self.files: dict[str, OwnFiles] = {}
         if not given.is_off:
             entries = [Entry(a.command, folder / a.folder, a.has_run_file) for a in agents.values()]
-            planned = plan_files(entries, private, self.confinement)
+            planned = plan_files(entries, folder, private, self.confinement)
             self.files = dict(zip(agents, planned, strict=True))
 
     @property

@@ -221,7 +221,7 @@ class _Run:
                     database.add(number, leg, played.record)
                     self._keep_level(played.confinement)
             for _, played in ended:
-                self._say(played.notes, " If that matters, then add --replay for this agent.")
+                self._say(played.notes)
                 self._count(number, self._played[number] + 1)
         return database.scores(number)
 
@@ -230,11 +230,11 @@ class _Run:
             self._level = level
             self._database.keep_facts(self._database.facts() | {"confinement": level})
 
-    def _say(self, notes: Iterable[tuple[str, str]], advice: str = "") -> None:
+    def _say(self, notes: Iterable[tuple[str, str]]) -> None:
         for name, note in notes:
             if (name, note) not in self._said:
                 self._said.add((name, note))
-                self._warn(f"{name}: {note}{advice}")
+                self._warn(f"{name}: {note} Games that it has played need --replay too.")
 
     def _count(self, number: int, played: int) -> None:
         self._played[number] = played

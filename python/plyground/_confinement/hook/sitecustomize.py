@@ -33,12 +33,29 @@ _noted = set()  # type: set[tuple[str, str]]
 
 def _refuse(kind, target):
     # type: (str, str) -> None
-    if (kind, target) not in _noted and len(_noted) < _MOST_NOTED and "__pycache__" not in target:
+    is_new = (kind, target) not in _noted and len(_noted) < _MOST_NOTED
+    if is_new and "__pycache__" not in target and not _is_a_library_starting():
         _noted.add((kind, target))
         log = os.open(os.path.join(_folder, REFUSALS), os.O_WRONLY | os.O_APPEND)
         os.write(log, (kind + "\0" + target + "\0").encode("utf-8", "replace"))
         os.close(log)
     raise PermissionError(_EACCES, "plyground does not allow this", target)
+
+
+def _is_a_library_starting():
+    # type: () -> bool
+    """Many look around as they are imported, and do without. urllib3 tries a socket."""
+    frame = sys._getframe()  # type: Any
+    while frame and (frame.f_code.co_filename[:1] == "<" or _is_installed(frame)):
+        if frame.f_code.co_name == "<module>":
+            return _is_installed(frame)
+        frame = frame.f_back
+    return False
+
+
+def _is_installed(frame):
+    # type: (Any) -> bool
+    return _access(frame.f_code.co_filename) == READ
 
 
 def _access(path):
