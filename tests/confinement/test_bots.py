@@ -142,6 +142,7 @@ BESIDE = "os.path.join(os.path.dirname(__file__), {!r})"
     [
         ("ada", "ada/bot.py", "'../book.txt'", "book.txt"),
         ("ada/bot.py", "ada/bot.py", "'book.txt'", "book.txt"),
+        ("ada/bot.py", "ada/bot.py", "'ada/w.txt'", "ada/w.txt"),
         ("ada/src/bot.py", "ada/src/bot.py", BESIDE.format("../data/w.txt"), "ada/data/w.txt"),
         ("bob/ada.py", "bob/ada.py", BESIDE.format("w.json"), "bob/w.json"),
         ("ada/bot.py", "ada/bot.py", "'../.' + 'env' or 'dotenv'", ".env"),

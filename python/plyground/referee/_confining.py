@@ -69,7 +69,12 @@ def _foreseen(files: OwnFiles, confinement: Confinement) -> tuple[str, ...]:
 
 def _left(name: str, source: Path, files: OwnFiles, copied: Originals) -> list[Path]:
     """The file that a source file means by this name, if there is one and it was not copied."""
-    near = (folder for folder in source.parents if folder.is_relative_to(files.top))
-    paths = (Path(os.path.normpath(folder / name)) for folder in (files.folder, *near, files.base))
-    found = list(filter(os.path.isfile, paths))
-    return [] if any(str(files.place_of(path)) in copied for path in found) else found[:1]
+    above = [folder for folder in source.parents if folder.is_relative_to(files.top)]
+    own = [files.folder, source.parent, *(it for it in above if it.is_relative_to(files.folder))]
+
+    def from_any(folders: list[Path]) -> list[Path]:
+        paths = (Path(os.path.normpath(folder / name)) for folder in folders)
+        return list(filter(os.path.isfile, paths))
+
+    is_copied = any(str(files.place_of(path)) in copied for path in from_any(own))
+    return [] if is_copied else from_any([*own, *above, files.base])[:1]
