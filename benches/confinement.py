@@ -17,7 +17,7 @@ from plyground.tournament import run_tournament
 
 CHECK_RUNS = 7
 TOURNAMENT_RUNS = 15
-GAMES_PER_COLOUR = 10
+GAMES_PER_COLOUR = 25
 
 
 def seconds(run: Callable[[bool], object], runs: int) -> tuple[float, float]:

@@ -17,16 +17,22 @@ const FCHMODAT2: c_long = 452;
 const SETXATTRAT: c_long = 463;
 const REMOVEXATTRAT: c_long = 466;
 
+/// Its place in the kernel's `seccomp_data`.
+const FIRST_ARGUMENT: u32 = 16;
+
 pub fn filter(network: bool, unix_sockets: bool) -> Result<BpfProgram, BackendError> {
     let mut first = compiled(refused(network, unix_sockets), libc::EACCES)?;
-    // Each filter takes the kernel half a millisecond, so what the first allows goes to the second.
+    // Each filter is slow to install, so what the first allows goes to the second.
     let allow = step(libc::BPF_RET, 0, libc::SECCOMP_RET_ALLOW);
     for (to_the_end, instruction) in (0..).zip(first.iter_mut().rev()) {
         if *instruction == allow {
             *instruction = step(libc::BPF_JMP | libc::BPF_JA, 0, to_the_end);
         }
     }
-    Ok([without_x32(), first, compiled(ignored(), 0)?].concat())
+    // Reading an argument first keeps the kernel from working out every call's fate in advance,
+    // which takes longer than it saves in a game.
+    let uncached = vec![step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, FIRST_ARGUMENT)];
+    Ok([uncached, without_x32(), first, compiled(ignored(), 0)?].concat())
 }
 
 /// Ways to the network and to other processes.

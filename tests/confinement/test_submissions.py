@@ -182,7 +182,7 @@ def test_what_a_library_tries_as_it_starts_is_not_held_against_the_code(tmp_path
 
 
 def test_the_hook_is_not_called_for_each_id(tmp_path):
-    source = "import sys\nseen = []\nsys.addaudithook(lambda *it: seen.append(it[0]))\nid(1)\n"
+    source = "import sys\nseen = [id(0)]\nsys.addaudithook(lambda *it: seen.append(it[0]))\nid(1)\n"
     assert checked(tmp_path, f"{source}assert 'builtins.id' not in seen\n").passed
 
 

@@ -6,6 +6,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -72,8 +73,10 @@ class Sandbox:
         variables = {**self.environment, **environment}
         if "PYTHONPATH" in environment.keys() & self.environment.keys():
             variables["PYTHONPATH"] += os.pathsep + self.environment["PYTHONPATH"]
+        if self.layers.user:
+            self._hand_over(*self.layers.user)
         folder = folder or self.work
-        return Family(arguments, folder, {**variables, "PWD": str(folder)}, self._launcher())
+        return Family(arguments, folder, {**variables, "PWD": str(folder)}, self._launcher)
 
     def notes(self, code: str = "", errors: str = "") -> list[str]:
         """What was refused, going by the hook's log, the code's text and the errors that it met."""
@@ -99,8 +102,8 @@ class Sandbox:
             is_kept = keep_work and entry.name == self.work.name
             if not is_ours or (not is_kept and os.listdir(entry)):
                 remove(entry.path)
-        for folder in (self.work, self.home, self.temporary):
-            folder.mkdir(exist_ok=True)
+        for name in set(_FOLDERS).difference(os.listdir(self.own)):
+            (self.own / name).mkdir()
 
     def forget(self) -> None:
         """Empty the mailbox, and the log of refusals."""
@@ -148,17 +151,22 @@ class Sandbox:
         }
         return "".join(f"{key}\0{value}\0" for key, value in rules.items())
 
+    @cached_property
     def _launcher(self) -> Launcher | None:
         if sys.platform != "linux" or not self.layers.kernel:
             return None
-        if user := self.layers.user:
-            for folder in (self._root, self._root.parent):
-                folder.chmod(0o711)
-            for path in _beneath(self._root):
-                os.chown(path, *user, follow_symlinks=False)
-        return _core._Launcher(
-            self._readable, self._writable, self._confinement.network, user
-        ).start
+        # Each rule costs time at each start, so none is given for what another one covers.
+        paths = {Path(os.path.realpath(path)) for path in self._readable}
+        readable = [str(path) for path in paths if paths.isdisjoint(path.parents)]
+        network, user = self._confinement.network, self.layers.user
+        return _core._Launcher(readable, self._writable, network, user).start
+
+    def _hand_over(self, user: int, group: int) -> None:
+        assert sys.platform != "win32"
+        for folder in (self._root, self._root.parent):
+            folder.chmod(0o711)
+        for path in _beneath(self._root):
+            os.chown(path, user, group, follow_symlinks=False)
 
 
 def _spellings(paths: Iterable[str]) -> list[str]:

@@ -21,6 +21,7 @@ REFUSALS = "refusals"
 READ, WRITE, HIDDEN = "read", "write", "hidden"
 NETWORK, SIGNAL, EXTENSION = "network", "signal", "extension"
 
+_UNAUDITED = "_unaudited"
 _EACCES = 13
 _AF_UNIX = 1
 _MOST_NOTED = 20
@@ -93,7 +94,7 @@ def _open(path, mode, flags):
 def _import(module, file, *_):
     # type: (str, Any, Any) -> None
     """Only an extension's file is given here. Python opens the others."""
-    if file:
+    if file and module != _UNAUDITED:
         _read(file)
 
 
@@ -172,7 +173,25 @@ def _signal(pid, *_):
         _refuse(SIGNAL, "another program")
 
 
+def _replace_id(_):
+    # type: (int) -> None
+    """On its first use: see src/python/confinement.rs. Other Pythons cannot load the extension."""
+    import _imp
+    import builtins
+
+    is_usual = sys.implementation.name == "cpython" and "free-threading" not in sys.version
+    if _CHECKS.pop("builtins.id", None) and is_usual and sys.hexversion >= 0x030A0000:
+        try:
+            spec = type(__spec__)(_UNAUDITED, None, origin=_rules[EXTENSION])  # type: Any
+            module = _imp.create_dynamic(spec)
+            _imp.exec_dynamic(module)
+            builtins.id = module._id
+        except (ImportError, RecursionError):
+            pass
+
+
 _CHECKS = {
+    "builtins.id": _replace_id,
     "open": _open,
     "import": _import,
     "os.listdir": _read,
@@ -204,22 +223,9 @@ _CHECKS = {
 
 def _audit(event, arguments):
     # type: (str, Any) -> None
-    if event in _CHECKS:
-        _CHECKS[event](*arguments)
-
-
-def _keep_id_fast():
-    # type: () -> None
-    """See src/python/confinement.rs. Other Pythons cannot load the extension, and are slower."""
-    import _imp
-    import builtins
-
-    is_usual = sys.implementation.name == "cpython" and "free-threading" not in sys.version
-    if is_usual and sys.hexversion >= 0x030A0000:
-        spec = type(__spec__)("_unaudited", None, origin=_rules[EXTENSION])  # type: Any
-        module = _imp.create_dynamic(spec)
-        _imp.exec_dynamic(module)
-        builtins.id = module._id
+    check = _CHECKS.get(event)
+    if check:
+        check(*arguments)
 
 
 def _start():
@@ -228,10 +234,6 @@ def _start():
         texts = os.fsdecode(file.read()).split("\0")
     _rules.update(zip(texts[::2], texts[1::2]))  # noqa: B905
     _rules["/proc/" + str(os.getpid())] = WRITE
-    try:  # noqa: SIM105
-        _keep_id_fast()
-    except ImportError:
-        pass
 
     # This file hides the system's own sitecustomize, if there is one.
     sys.path[:] = [folder for folder in sys.path if folder != dirname(__file__)]
