@@ -6,7 +6,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -59,7 +59,8 @@ class Sandbox:
         """A file through which the process may tell its starter how it is getting on."""
         self._log = self._root / hook.REFUSALS
         self._writable = [*map(str, (self.own, self.mailbox, self._log)), *_DEVICES]
-        self._readable: list[str] = []
+        self._readable: dict[str, str] = {}
+        """Each path, and where it really leads."""
         self.environment = _environment.inherited(confinement)
         self.clear()
         self.forget()
@@ -90,9 +91,7 @@ class Sandbox:
     def lets_read(self, path: StrPath) -> bool:
         """Whether the code may read this itself, so that quoting it gives nothing away."""
         real = Path(os.path.realpath(path))
-        return any(
-            real.is_relative_to(os.path.realpath(it)) for it in (*self._readable, str(self.own))
-        )
+        return any(map(real.is_relative_to, [*self._readable.values(), str(self.own)]))
 
     def clear(self, *, keep_work: bool = False) -> None:
         """Leave the code's folders there and empty, whatever it has done to them."""
@@ -125,7 +124,8 @@ class Sandbox:
         installed = (*system(), *own_python().readable, *runtime.readable, *packages)
         named = (*_environment.files_named_in(self.environment), *self._confinement.read)
         rules = self._root / hook.RULES
-        self._readable = [*dict.fromkeys((*installed, *named, *map(str, given), str(rules)))]
+        others = (*named, *map(str, given), str(rules))
+        self._readable = _resolved_once(installed) | _resolved(others)
         rules.write_bytes(os.fsencode(self._hook_rules(hidden)))
 
         path = _environment.search_path(runtime.path, self._readable)
@@ -140,12 +140,14 @@ class Sandbox:
     def _hook_rules(self, hidden: list[str]) -> str:
         readable = _spellings(self._readable)
         # The rest is refused anyway, and the code need not be told where the solution is.
-        hidden = [path for path in _spellings(hidden) if path.startswith(tuple(readable))]
+        hidden = [
+            path for path in _spellings(_resolved(hidden)) if path.startswith(tuple(readable))
+        ]
         rules = {
             **dict.fromkeys(readable, hook.READ),
             **dict.fromkeys(hidden, hook.HIDDEN),
-            **dict.fromkeys(_spellings(self._confinement.read), hook.READ),
-            **dict.fromkeys(_spellings([*self._writable, "/dev/fd"]), hook.WRITE),
+            **dict.fromkeys(_spellings(_resolved(self._confinement.read)), hook.READ),
+            **dict.fromkeys(_spellings(_resolved([*self._writable, "/dev/fd"])), hook.WRITE),
             **({hook.NETWORK: "allowed"} if self._confinement.network else {}),
             hook.EXTENSION: _core.__file__,
         }
@@ -156,8 +158,10 @@ class Sandbox:
         if sys.platform != "linux" or not self.layers.kernel:
             return None
         # Each rule costs time at each start, so none is given for what another one covers.
-        paths = {Path(os.path.realpath(path)) for path in self._readable}
-        readable = [str(path) for path in paths if paths.isdisjoint(path.parents)]
+        readable: list[str] = []
+        for path in sorted(path + os.sep for path in self._readable.values()):
+            if not (readable and path.startswith(readable[-1] + os.sep)):
+                readable.append(path[:-1])
         network, user = self._confinement.network, self.layers.user
         return _core._Launcher(readable, self._writable, network, user).start
 
@@ -169,10 +173,15 @@ class Sandbox:
             os.chown(path, user, group, follow_symlinks=False)
 
 
-def _spellings(paths: Iterable[str]) -> list[str]:
-    """Each path as it may be typed, and with its links followed."""
-    both = (it for path in map(os.path.abspath, paths) for it in (path, os.path.realpath(path)))
-    return list(map(os.path.normcase, both))
+def _resolved(paths: Iterable[str]) -> dict[str, str]:
+    return {path: os.path.realpath(path) for path in map(os.path.abspath, paths)}
+
+
+_resolved_once = cache(_resolved)
+
+
+def _spellings(resolved: dict[str, str]) -> list[str]:
+    return [os.path.normcase(path) for path in (*resolved, *resolved.values())]
 
 
 def _beneath(top: Path) -> Iterable[str]:
