@@ -173,6 +173,24 @@ def test_what_ordinary_code_does_is_not_refused(tmp_path):
     assert sorted(os.listdir(tmp_path / "ada")) == ["data", "se4.py"]
 
 
+ORDINARY_TESTS = """
+import importlib, logging
+from se4 import Board
+importlib.invalidate_caches()
+try: import colours_of_mine
+except ImportError: pass
+def test_it(tmp_path, capsys):
+    (tmp_path / "board.txt").write_text(repr(Board()))
+    logging.warning("written")
+    assert Board().valid_move(0, 0)
+"""
+
+
+def test_what_ordinary_tests_do_is_not_refused(tmp_path):
+    report = check_tests("se4", write(tmp_path, {"test_se4.py": ORDINARY_TESTS}))
+    assert (report.right_tests, report.notes, report.review) == (1, (), ())
+
+
 def test_what_a_library_tries_as_it_starts_is_not_held_against_the_code(tmp_path, canaries):
     probing = "import socket\ntry: socket.socket()\nexcept OSError: pass\n"
     library = write(tmp_path / "site", {"looks_around.py": probing})

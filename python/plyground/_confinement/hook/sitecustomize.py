@@ -25,6 +25,7 @@ _UNAUDITED = "_unaudited"
 _EACCES = 13
 _AF_UNIX = 1
 _MOST_NOTED = 20
+_MODULE_FOLDERS = tuple(filter(None, sys.path))
 _CHANGING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 _folder = os.environ.get(VARIABLE, "")
@@ -71,11 +72,18 @@ def _read(path, *_):
     # type: (Any, Any) -> None
     if not isinstance(path, int):
         path = os.fsdecode(path or ".")
-        # Following links is slow, and an installed module's can be trusted.
-        if not (path.endswith((".py", ".pyc")) and _access(abspath(path)) == READ):
+        # The links among what is installed are trusted. Homebrew's packages are nothing else.
+        if _access(abspath(path)) != READ:
             path = realpath(path)
             if _access(path) == HIDDEN and exists(path):
                 _refuse(READ, path)
+
+
+def _list(path):
+    # type: (Any) -> None
+    """On Windows, Python looks for modules in folders that also hold other things."""
+    if path not in _MODULE_FOLDERS:
+        _read(path)
 
 
 def _write(path, *_):
@@ -194,7 +202,7 @@ _CHECKS = {
     "builtins.id": _replace_id,
     "open": _open,
     "import": _import,
-    "os.listdir": _read,
+    "os.listdir": _list,
     "os.scandir": _read,
     "os.chmod": _write,
     "os.chown": _write,
