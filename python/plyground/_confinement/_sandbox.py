@@ -166,11 +166,11 @@ class Sandbox:
         return _core._Launcher(readable, self._writable, network, user).start
 
     def _hand_over(self, user: int, group: int) -> None:
-        assert sys.platform != "win32"
-        for folder in (self._root, self._root.parent):
-            folder.chmod(0o711)
-        for path in _beneath(self._root):
-            os.chown(path, user, group, follow_symlinks=False)
+        if sys.platform == "linux":
+            for folder in (self._root, self._root.parent):
+                folder.chmod(0o711)
+            for path in _beneath(self._root):
+                os.chown(path, user, group, follow_symlinks=False)
 
 
 def _resolved(paths: Iterable[str]) -> dict[str, str]:
