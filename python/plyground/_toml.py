@@ -54,7 +54,7 @@ def read_toml(path: Path, *, if_repeated: str) -> dict[str, Any]:
     )
     line = lines[number - 1].strip()
     advice = next(advice for pattern, advice in _ADVICE.items() if re.search(pattern, line))
-    advice = if_repeated if problem.startswith("Cannot") else advice
+    advice = if_repeated if problem.startswith(("Cannot", "Can not")) else advice
     raise ValueError(f"line {number} is not TOML ({problem}): {printable(line, 100)}\n{advice}")
 
 
