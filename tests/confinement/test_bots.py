@@ -103,6 +103,17 @@ def test_a_file_is_copied_again_only_once_it_has_changed(tmp_path):
         assert big().read_text() == "mended"
 
 
+def test_a_file_that_goes_while_it_is_being_copied_costs_no_game(tmp_path):
+    write(tmp_path, {"ada/bot.py": "", "ada/games.db-journal": ""})
+    (files,) = plan_files([Entry("ada/bot.py", tmp_path)], tmp_path, [tmp_path / "cup"], DEFAULT)
+    listed = _originals.list_originals(files, DEFAULT)
+    (tmp_path / "ada/games.db-journal").unlink()
+    with closing(Copies(files, DEFAULT)) as copies:
+        copies.give_back(copy := copies.take(sys.executable))
+        copy.refresh(listed)
+        assert os.listdir(copy.folder) == ["bot.py"]
+
+
 def test_a_bot_that_needs_a_key_and_the_network_is_told_so(tmp_path, canaries):
     setup = f"""
 import urllib.request, socket, ssl
@@ -127,7 +138,7 @@ def test_a_refusal_that_a_bot_swallows_is_told_once(tmp_path, canaries):
 def test_data_in_a_shared_folder_is_named_beforehand_and_can_be_allowed(tmp_path):
     files = {"ada.py": bot("open('data/book.txt').read()"), "data/book.txt": ""}
     played = Cup(tmp_path, "ada.py", files)
-    assert "not allowed to read data/book.txt" in played.warnings[0]
+    assert f"not allowed to read data{os.sep}book.txt" in played.warnings[0]
     assert "FileNotFoundError" in played.failures[0]
     for allowed in ("data", "data/book.txt", "."):
         played = Cup(tmp_path, "ada.py", files, f'settings.allow_read = ["{allowed}"]')

@@ -103,8 +103,9 @@ class Copy:
         self._made = dict(self._untouched(str(work), "", originals))
         for name, original in originals.items():
             if name not in self._made:
-                _make(original, work / name)
-                self._made[name] = original, stamp(os.lstat(work / name))
+                with suppress(FileNotFoundError):  # It has gone since it was listed.
+                    _make(original, work / name)
+                    self._made[name] = original, stamp(os.lstat(work / name))
 
     def _untouched(
         self, folder: str, prefix: str, originals: Originals

@@ -96,9 +96,12 @@ def _tree(top: str, name: str) -> Iterator[tuple[str, Original]]:
     """A student's link is never followed, as it may lead to what the bot must not have."""
     waiting = [(top, name)]
     for path, name in waiting:
-        status = os.lstat(path)
+        try:
+            status = os.lstat(path)
+        except FileNotFoundError:  # Such as a database's journal, which comes and goes.
+            continue
         if stat.S_ISREG(status.st_mode):
-            if not os.access(path, os.R_OK):
+            if not os.access(path, os.R_OK) and os.path.exists(path):
                 raise PermissionError(0, "it is not readable", path)
             yield name, Original(path, stat.S_IFREG, stamp(status))
         elif stat.S_ISLNK(status.st_mode):
