@@ -22,7 +22,16 @@ from confinement.helpers import (
     write,
 )
 from plyground.check import check, check_many, check_tests
-from refereeing.helpers import PLYGROUND, ROOT, invoke, plyground, posix_only, started, wait_until
+from refereeing.helpers import (
+    PLYGROUND,
+    ROOT,
+    found_in,
+    invoke,
+    plyground,
+    posix_only,
+    started,
+    wait_until,
+)
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
@@ -284,11 +293,11 @@ def test_the_next_run_removes_what_a_killed_one_left_and_spares_a_live_one(tmp_p
     monkeypatch.setenv("TMPDIR", str(scratch))
     check_bob = [*PLYGROUND, "check", "se4", "bob"]
     with started([*PLYGROUND, "check", "se4", "ada"], tmp_path) as first:
-        wait_until(lambda: list(scratch.glob("*/*/own/work/here")))
+        wait_until(lambda: found_in(scratch, "*/*/own/work/here"))
         if os.name == "posix":
             first.send_signal(signal.SIGSTOP)
             subprocess.run(check_bob, cwd=tmp_path, check=True)
-            assert list(scratch.glob("*/*/own/work/here"))
+            assert found_in(scratch, "*/*/own/work/here")
     assert os.listdir(scratch)
     subprocess.run(check_bob, cwd=tmp_path, check=True)
     assert os.listdir(scratch) == []

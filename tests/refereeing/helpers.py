@@ -1,3 +1,4 @@
+import glob
 import json
 import os
 import subprocess
@@ -107,6 +108,11 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
+
+
+def found_in(folder, pattern):
+    """Like `Path.glob`, which fails if a scratch folder goes while it is being searched."""
+    return [folder / name for name in glob.glob(pattern, root_dir=folder, recursive=True)]
 
 
 def noted_pids(folder):

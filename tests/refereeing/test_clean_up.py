@@ -10,6 +10,7 @@ from refereeing.helpers import (
     PLAIN_GAME,
     PLYGROUND,
     bot,
+    found_in,
     noted_pids,
     play,
     posix_only,
@@ -83,8 +84,8 @@ def test_nothing_survives_a_signal_to_the_referee(tmp_path, monkeypatch, command
         tmp_path,
         stderr=subprocess.PIPE,
     ) as referee:
-        wait_until(lambda: len(list(tmp_path.rglob("*.pid"))) == 10)
-        for noted in list(tmp_path.rglob("*.pid")):
+        wait_until(lambda: len(found_in(tmp_path, "**/*.pid")) == 10)
+        for noted in found_in(tmp_path, "**/*.pid"):
             (tmp_path / noted.name).touch()
         assert len(survivors(tmp_path)) == 10
         referee.send_signal(number)
