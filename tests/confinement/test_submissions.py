@@ -260,6 +260,14 @@ def test_the_solution_cannot_be_borrowed_from_the_same_folder(course, monkeypatc
     assert check(course / "assignment.py", course / "solution.py").score == 1
 
 
+def test_the_assignments_file_is_withheld_when_it_is_among_the_paths_too(course):
+    source = "if False:\n    import assignment\nraise RuntimeError(open('assignment.py').read())"
+    write(course, {"eve.py": source})
+    file = course / "assignment.py"
+    eve, _ = check_many(file, [course / "eve.py", file])
+    assert "FileNotFoundError" in eve.faults[0].got
+
+
 @posix_only
 def test_a_link_in_a_submission_is_not_followed(tmp_path, canaries):
     (tmp_path / "ada").mkdir()

@@ -28,7 +28,7 @@ class Withheld(NamedTuple):
 
     def includes(self, file: Path, is_work: Callable[[str], bool]) -> bool:
         """`is_work` tells a classmate's text from a helper's, which `*.py` names as well."""
-        if file in self.classmates:
+        if file in self.classmates and file not in self.secrets:
             with suppress(Unreadable):
                 return is_work(read_file(file).decode(errors="replace"))
         return file in self.secrets
