@@ -1,6 +1,7 @@
 """Text that people and their programs wrote: reading it from files, and showing it safely."""
 
 import csv
+import io
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -59,6 +60,13 @@ def printable_lines(text: str) -> str:
     return "\n".join(printable(line.expandtabs(4)) for line in text.splitlines())
 
 
+def first_few(items: Iterable[object], most: int, joint: str = ", ") -> str:
+    """Such as "a, b and 3 more"."""
+    words = list(map(str, items))
+    more = f" and {len(words) - most} more" if len(words) > most else ""
+    return joint.join(words[:most]) + more
+
+
 @contextmanager
 def writing(path: str | os.PathLike[str]) -> Iterator[None]:
     """Names the file in an error, as a full disk's does not."""
@@ -70,13 +78,16 @@ def writing(path: str | os.PathLike[str]) -> Iterator[None]:
 
 
 def write_spreadsheet(path: str | os.PathLike[str], rows: Iterable[Iterable[object]]) -> None:
-    """Write a CSV file in which text stays text."""
+    with writing(path), open(path, "wb") as file:
+        file.write(spreadsheet(rows))
+
+
+def spreadsheet(rows: Iterable[Iterable[object]]) -> bytes:
+    """A CSV file in which text stays text."""
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows(map(inert, row) for row in rows)
     # Without the byte-order mark, Excel garbles accented names.
-    with (
-        writing(path),
-        open(path, "w", encoding="utf-8-sig", errors="backslashreplace", newline="") as file,
-    ):
-        csv.writer(file).writerows(map(inert, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig", "backslashreplace")
 
 
 def inert(cell: object) -> object:

@@ -1,6 +1,6 @@
 """Keeps submissions and bots to their own files. docs/confinement.md says what holds where."""
 
-from plyground._confinement._notes import on_variables, unreadable_note
+from plyground._confinement._notes import MOST_NOTES, on_variables, unreadable_note
 from plyground._confinement._options import DEFAULT, UNCONFINED, Confinement, StrPath
 from plyground._confinement._probe import caution, level_of, make_sandbox, weakest
 from plyground._confinement._runtime import is_interpreter, runtime_of
@@ -9,6 +9,7 @@ from plyground._confinement._scratch import remove
 
 __all__ = [
     "DEFAULT",
+    "MOST_NOTES",
     "UNCONFINED",
     "Confinement",
     "Level",

@@ -10,7 +10,7 @@ from plyground._confinement._options import Confinement
 from plyground._confinement.hook.sitecustomize import NETWORK, READ, SIGNAL, WRITE
 from plyground._user_text import printable
 
-_MOST_NOTES = 5
+MOST_NOTES = 5
 _SHOWN_CHARACTERS = 200
 _SENTENCES = {
     READ: "The code was not allowed to read {}. To allow that, name it with --allow-read.",
@@ -35,7 +35,7 @@ def on_refusals(log: str) -> list[str]:
         for kind, target in zip(texts[::2], texts[1::2], strict=False)
         if kind in _SENTENCES
     )
-    return list(dict.fromkeys(sentences))[:_MOST_NOTES]
+    return list(dict.fromkeys(sentences))[:MOST_NOTES]
 
 
 def unreadable_note(path: str) -> str:
@@ -58,4 +58,4 @@ def on_variables(code: str, errors: str, confinement: Confinement) -> list[str]:
         f"--allow-env {name}."
         for name in dict.fromkeys(_ASKED_FOR.findall(code) + _MISSED.findall(errors))
         if is_withheld(name, confinement)
-    ][:_MOST_NOTES]
+    ][:MOST_NOTES]

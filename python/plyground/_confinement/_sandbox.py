@@ -140,9 +140,7 @@ class Sandbox:
     def _hook_rules(self, hidden: list[str]) -> str:
         readable = _spellings(self._readable)
         # The rest is refused anyway, and the code need not be told where the solution is.
-        hidden = [
-            path for path in _spellings(_resolved(hidden)) if path.startswith(tuple(readable))
-        ]
+        hidden = [it for it in map(os.path.normcase, hidden) if it.startswith(tuple(readable))]
         rules = {
             **dict.fromkeys(readable, hook.READ),
             **dict.fromkeys(hidden, hook.HIDDEN),

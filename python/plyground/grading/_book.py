@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from plyground._user_text import write_spreadsheet
+from plyground._user_text import spreadsheet
 from plyground.grading._grades import Grade
 from plyground.grading._marking import Marking
 from plyground.grading._people import as_number
@@ -157,9 +156,7 @@ class GradeBook:
             status = {rule.name: rule.status for rule in marking.rules}
             start = [grade.student, grade.id, text, "late" * grade.late, grade.status]
             rows.append([*start, *map(status.get, names), grade.feedback, " ".join(grade.review)])
-        with tempfile.TemporaryDirectory() as scratch:
-            write_spreadsheet(path := Path(scratch, NAME), rows)
-            return path.read_bytes()
+        return spreadsheet(rows)
 
 
 def _allow(cell: Cell, grade: str) -> None:

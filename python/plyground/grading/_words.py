@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from plyground._user_text import first_few
+
 _MOST_LISTED = 20
 
 
 def listed(items: Iterable[object], joint: str = "; ") -> str:
-    words = list(map(str, items))
-    more = f" and {len(words) - _MOST_LISTED} more" if len(words) > _MOST_LISTED else ""
-    return joint.join(words[:_MOST_LISTED]) + more
+    return first_few(items, _MOST_LISTED, joint)
 
 
 def naming(start: str, items: Iterable[object], end: str = "") -> list[str]:

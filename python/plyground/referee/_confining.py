@@ -9,7 +9,14 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from plyground._confinement import Confinement, caution, level_of, on_variables, unreadable_note
+from plyground._confinement import (
+    MOST_NOTES,
+    Confinement,
+    caution,
+    level_of,
+    on_variables,
+    unreadable_note,
+)
 from plyground._user_text import printable
 from plyground.referee._copies import Copies
 from plyground.referee._imports import SOURCE, texts_of
@@ -17,7 +24,6 @@ from plyground.referee._originals import Originals, list_originals
 from plyground.referee._own_files import Entry, OwnFiles, own_files
 
 _QUOTED_NAME = re.compile(r"""["']((?!/)[^"'\n\0]{1,200}\.\w{1,12})["']""")
-_MOST_NOTES = 5
 
 
 def plan_files(
@@ -64,7 +70,7 @@ def _foreseen(files: OwnFiles, confinement: Confinement) -> tuple[str, ...]:
         for path in dict.fromkeys(wanted)
         if not confinement.lets_read(path.resolve())
     ]
-    return (*lacking, *on_variables("\n".join(sources.values()), "", confinement))[:_MOST_NOTES]
+    return (*lacking, *on_variables("\n".join(sources.values()), "", confinement))[:MOST_NOTES]
 
 
 def _left(name: str, source: Path, files: OwnFiles, copied: Originals) -> list[Path]:

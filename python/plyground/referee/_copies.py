@@ -13,13 +13,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from plyground._confinement import Confinement, make_sandbox, remove, runtime_of
+from plyground._confinement import MOST_NOTES, Confinement, make_sandbox, remove, runtime_of
 from plyground._process import Family
 from plyground.referee._originals import Original, Originals, list_originals, stamp
 from plyground.referee._own_files import OwnFiles, absolute
 
 _MOST_SPARE = 2
-_MOST_NOTES = 5
 
 
 class Copies:
@@ -54,11 +53,11 @@ class Copies:
     def notes(self) -> list[str]:
         """What the bot has been refused, in the games so far."""
         with self._lock:
-            return list(self._notes)[:_MOST_NOTES]
+            return list(self._notes)[:MOST_NOTES]
 
     def keep_notes(self, notes: Iterable[str]) -> None:
         with self._lock:
-            self._notes |= dict.fromkeys(notes if len(self._notes) < _MOST_NOTES else ())
+            self._notes |= dict.fromkeys(notes if len(self._notes) < MOST_NOTES else ())
 
     def give_back(self, copy: Copy) -> None:
         self.keep_notes(copy.sandbox.notes())

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from plyground._toml import suggest
-from plyground._user_text import printable
+from plyground._user_text import first_few, printable
 from plyground.referee import why_cannot_start
 from plyground.tournament._agents import Agent
 from plyground.tournament._config import Tournament
@@ -143,9 +143,7 @@ def why_unfit(agent: Agent, tournament: Tournament) -> str | None:
 
 def listed(names: Iterable[str]) -> str:
     """The first few, between commas."""
-    every = [printable(name) for name in names]
-    more = len(every) - _SHOWN_NAMES
-    return ", ".join(every[:_SHOWN_NAMES]) + (f" and {more} more" if more > 0 else "")
+    return first_few(map(printable, names), _SHOWN_NAMES)
 
 
 def _compare_files(

@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from plyground._confinement import unreadable_note
+from plyground._user_text import first_few
 from plyground.check.runner import Trouble
 from plyground.check.submission._choice import (
     Modules,
@@ -202,7 +203,7 @@ class _Loader:
         if unused:
             checked = " and ".join(map(str, dict.fromkeys(self._chosen.values())))
             start = f"Checked: {checked}. " if checked else ""
-            listed = _listed(unused, _MOST_LISTED)
+            listed = first_few(unused, _MOST_LISTED)
             submission.notes.append(f"{start}Also there, but not checked as the code: {listed}.")
         del submission.doubts[_MOST_LISTED:]
 
@@ -220,7 +221,7 @@ def _contents(files: Files, names: Sequence[str]) -> str:
         except Unreadable as error:
             return f"; {error}"
     shown = sorted(files, key=lambda name: not is_python(name))
-    return f"; the submission has {_listed(shown, 3)}" if files else ""
+    return f"; the submission has {first_few(shown, 3)}" if files else ""
 
 
 def _tests_given(file: PurePosixPath, module: str) -> str:
@@ -228,11 +229,6 @@ def _tests_given(file: PurePosixPath, module: str) -> str:
         f"missing file: {file} is a test file, and not the code that it tests. Send that code as "
         f"{module}.py. To see how good the tests are, use `plyground check-tests`"
     )
-
-
-def _listed(names: Sequence[PurePosixPath], most: int) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(map(str, names[:most])) + more
 
 
 def _copy_beside(files: Files, main: PurePosixPath, to: Path) -> None:
